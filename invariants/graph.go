@@ -1,0 +1,139 @@
+package invariants
+
+import (
+	"iter"
+
+	"github.com/tilecheck/tilecheck/model"
+)
+
+// node numbers a rank within one graph.
+type node int32
+
+// edge is a position in a graph's steps, from 1, so that 0 can mean none.
+type edge int32
+
+// graph indexes a schedule's steps as edges that lead away from the root. It reads an inward
+// schedule backwards, each step flipped. Its memory follows the steps, not the members.
+type graph struct {
+	model.Schedule
+	inward bool
+	// The first `indexed` nodes are the members at those indices: all of them, or none if the
+	// steps are too few to be worth it. Other ranks are numbered as they are met.
+	indexed int
+	nodes   map[model.Rank]node
+	ranks   []model.Rank
+
+	firstIn, firstOut []edge // by node
+	nextOut           []edge // by edge
+	again             map[node][]edge
+	marked            []bool // by node: reached, or blamed on a cause
+	stack             []node
+}
+
+func newGraph(s model.Schedule) *graph {
+	g := &graph{Schedule: s, inward: s.Op.Inward(), again: map[node][]edge{}, nodes: map[model.Rank]node{}}
+	if s.Members.Len() <= 4*len(s.Steps)+64 {
+		g.indexed = s.Members.Len()
+	}
+	g.firstIn, g.firstOut, g.marked = make([]edge, g.indexed), make([]edge, g.indexed), make([]bool, g.indexed)
+	g.nextOut = make([]edge, len(s.Steps)+1)
+	for _, entry := range s.Entries {
+		g.node(entry)
+	}
+	for e := edge(1); int(e) <= len(s.Steps); e++ {
+		g.node(g.step(e).From)
+		if to := g.node(g.step(e).To); g.firstIn[to] == 0 {
+			g.firstIn[to] = e
+		} else {
+			g.again[to] = append(g.again[to], e)
+		}
+	}
+	for e := edge(len(s.Steps)); e > 0; e-- {
+		from := g.node(g.step(e).From)
+		g.nextOut[e], g.firstOut[from] = g.firstOut[from], e
+	}
+	return g
+}
+
+// number is an edge's place in the list as the user wrote it, from 1.
+func (g *graph) number(e edge) int {
+	if g.inward {
+		return len(g.Steps) + 1 - int(e)
+	}
+	return int(e)
+}
+
+func (g *graph) step(e edge) model.Step {
+	if g.inward {
+		return g.Steps[len(g.Steps)-int(e)].Flip()
+	}
+	return g.Steps[e-1]
+}
+
+func (g *graph) node(rank model.Rank) node {
+	if g.indexed > 0 {
+		if index, ok := g.Members.IndexOf(rank); ok {
+			return node(index)
+		}
+	}
+	n, ok := g.nodes[rank]
+	if !ok {
+		n = node(len(g.marked))
+		g.nodes[rank], g.ranks = n, append(g.ranks, rank)
+		g.firstIn, g.firstOut, g.marked = append(g.firstIn, 0), append(g.firstOut, 0), append(g.marked, false)
+	}
+	return n
+}
+
+func (g *graph) rank(n node) model.Rank {
+	if int(n) < g.indexed {
+		return g.Members.RankAt(model.Index(n))
+	}
+	return g.ranks[int(n)-g.indexed]
+}
+
+func (g *graph) live(n node) bool {
+	if int(n) < g.indexed {
+		return !g.Down.Contains(g.rank(n))
+	}
+	return g.IsLive(g.rank(n))
+}
+
+func (g *graph) out(n node) iter.Seq[edge] {
+	return func(yield func(edge) bool) {
+		for e := g.firstOut[n]; e != 0 && yield(e); {
+			e = g.nextOut[e]
+		}
+	}
+}
+
+// sample is a count of things and the first few of them.
+type sample[T any] struct {
+	first []T
+	count int
+}
+
+func (s *sample[T]) add(item T) {
+	if s.count++; s.count <= 4 {
+		s.first = append(s.first, item)
+	}
+}
+
+// flood marks a node, and then the unmarked live members below it, which it returns.
+func (g *graph) flood(start node) sample[model.Rank] {
+	var below sample[model.Rank]
+	g.marked[start] = true
+	for g.stack = append(g.stack, start); len(g.stack) > 0; {
+		top := g.stack[len(g.stack)-1]
+		g.stack = g.stack[:len(g.stack)-1]
+		for e := range g.out(top) {
+			to := g.step(e).To
+			if n := g.node(to); !g.marked[n] && !g.Down.Contains(to) && (int(n) < g.indexed || g.Has(to)) {
+				g.marked[n] = true
+				g.stack = append(g.stack, n)
+				below.add(to)
+			}
+		}
+	}
+	return below
+}

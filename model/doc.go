@@ -1,0 +1,4 @@
+// Package model holds the nouns of collective communication: ranks, tiles, tilings, trees and
+// schedules. It knows nothing of checking, files or terminals, and uses only the standard library.
+// Sizes and strides are ints, so it needs a 64-bit platform.
+package model
