@@ -1,0 +1,72 @@
+package main
+
+import (
+	"context"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/reports"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// headerFlags are the flags that override what a file says of its members.
+type headerFlags struct {
+	tileFlags
+	partial formats.Header
+}
+
+func (f *headerFlags) register(cmd *cobra.Command) {
+	f.tileFlags.register(cmd)
+	flags, h := cmd.Flags(), &f.partial
+	flags.Var(flagOf(&h.Members, "RANKS", "", formats.ParseMembers), "ranks", "the members, as a count or a list: 4 or 2,3,8-11")
+	flags.Var(flagOf(&h.Down, "RANKS", "", optional(model.ParseRanks)), "down", "the ranks that are down, such as 0,3,8-11")
+	flags.Var(flagOf(&h.Op, "OP", "", model.ParseOp), "op", "broadcast, scatter, gather, reduce or allreduce")
+	flags.Var(flagOf(&h.Entries, "RANK", "", func(text string) ([]model.Rank, error) {
+		root, err := parseRank(text)
+		return []model.Rank{root}, err
+	}), "root", "the root (default the first live member)")
+	cmd.MarkFlagsMutuallyExclusive("tile", "ranks")
+}
+
+func (f *headerFlags) header() (header formats.Header, err error) {
+	if header = f.partial; f.given() {
+		header.Members, err = f.tile()
+	}
+	return header, err
+}
+
+func init() {
+	var checking checkingFlags
+	var overrides headerFlags
+	checker := suite.Checker{Stdin: os.Stdin}
+	cmd := &cobra.Command{
+		Use:   "check FILE...",
+		Short: "Check schedules, traces and programs from anywhere",
+		Long: `Check schedules (JSON, JSON Lines, CSV, TSV), Open MPI .prof files or their folder, traces,
+programs and MSCCL XML. "-" is standard input. Flags override a file's own keys.`,
+		Example: `  tilecheck check plan.json
+  tilecheck check --ranks 8 --op reduce --root 2 edges.csv
+  tilecheck check --op broadcast --root 0 profiles/`,
+		Args: cobra.MinimumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			return checking.run(cmd, func(ctx context.Context, laws spec.Filter) (_ reports.Report, err error) {
+				if checker.Header, err = overrides.header(); err != nil {
+					return reports.Report{}, err
+				}
+				checker.Laws, checker.Flags = laws, typedFlags(cmd)
+				return checker.Check(ctx, paths)
+			})
+		},
+	}
+	checking.register(cmd)
+	overrides.register(cmd)
+	cmd.Flags().BoolVar((*bool)(&checker.Listing), "ordered", false, "demand that the steps can run from top to bottom")
+	cmd.Flags().Var(flagOf(&checker.Only, "N", "", parsePositive), "only", "check only the Nth schedule of each file")
+	addTraceFlags(cmd, &checker.Trace)
+	addProgramFlags(cmd, &checker.Program)
+	root.AddCommand(cmd)
+}

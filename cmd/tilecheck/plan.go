@@ -1,0 +1,74 @@
+package main
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/reports"
+)
+
+type planCommand struct {
+	planFlags
+	output
+	op           model.Op
+	reverse      bool
+	format, view string
+}
+
+func init() {
+	var p planCommand
+	cmd := &cobra.Command{
+		Use:   "plan --tile TILE",
+		Short: "Show the tree and the schedule that a tiling makes",
+		Example: `  tilecheck plan --tile 2x4 --tiling bisection
+  tilecheck plan --tile host=2,gpu=4 --select gpu=0:4:2 --down 0
+  tilecheck plan --tile 2x4 --reverse --format json -o reduce.json`,
+		Args: cobra.NoArgs,
+		RunE: func(*cobra.Command, []string) error { return p.run() },
+	}
+	p.planFlags.register(cmd)
+	p.output.register(cmd)
+	cmd.Flags().Var(flagOf(&p.op, "OP", "broadcast", model.ParseOp), "op", "broadcast, scatter, gather, reduce or allreduce")
+	cmd.Flags().BoolVar(&p.reverse, "reverse", false, "lead the steps towards the root, last step first")
+	cmd.Flags().StringVar(&p.format, "format", "text", "the `FORMAT`: text, json (a schedule file) or dot")
+	cmd.Flags().StringVar(&p.view, "view", "routed", "the `TREE` that text draws: routed, send, hop or decomposition")
+	root.AddCommand(cmd)
+}
+
+func (p *planCommand) run() error {
+	write := map[string]func(reports.Plan, io.Writer) error{
+		"text": reports.Plan.WriteText, "json": writeScheduleFile, "dot": reports.Plan.WriteDOT,
+	}[strings.ToLower(p.format)]
+	if write == nil {
+		return fmt.Errorf("--format: %.40q is not text, json or dot", p.format)
+	}
+	c, err := p.cast()
+	if err != nil {
+		return err
+	}
+	if p.reverse && !p.op.Inward() {
+		p.op = model.Schedule{Op: p.op}.Reverse().Op
+	}
+	plan, err := suite.Plan(c, p.op, reports.View(strings.ToLower(p.view)))
+	if err != nil {
+		return err
+	}
+	for _, warning := range plan.Warnings {
+		fmt.Fprintln(os.Stderr, "warning:", warning)
+	}
+	return p.write(func(w io.Writer) error { return write(plan, w) })
+}
+
+func writeScheduleFile(plan reports.Plan, w io.Writer) error {
+	return formats.WriteSchedule(w, formats.PlanHeader{
+		Tile: plan.Tile, Tiling: fmt.Sprint(plan.Tiling), Order: string(plan.Order),
+		Op: plan.Op, Down: plan.Down, Ingress: plan.Ingress,
+	}, plan.Steps)
+}

@@ -1,0 +1,145 @@
+package suite
+
+import (
+	"context"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/reports"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// Checker judges files from anywhere.
+type Checker struct {
+	Laws spec.Filter
+	// Header overrides what the files say.
+	Header  formats.Header
+	Listing invariants.Listing
+	// Only, if above 0, picks one schedule of a file that has many, counting from 1.
+	Only    int
+	Trace   TraceOptions
+	Program ProgramOptions
+	// Flags is the flags as they were typed, for replay commands.
+	Flags []string
+	Stdin io.Reader
+}
+
+// Check judges each file, and each folder of profiles. An error means that an input is wrong.
+func (c Checker) Check(ctx context.Context, paths []string) (reports.Report, error) {
+	var results []spec.Result
+	var runs [][]formats.Source // profiles, grouped by run
+	paths, err := expandFolders(paths)
+	if err != nil {
+		return reports.Report{}, err
+	}
+	for _, path := range paths {
+		source, err := formats.Load(path, c.Stdin)
+		if err != nil {
+			return reports.Report{}, err
+		}
+		var judged []spec.Result
+		switch source.Kind() {
+		case formats.Profile:
+			runs = addProfile(runs, source)
+			continue
+		case formats.Trace:
+			judged, err = c.checkTrace(ctx, source)
+		case formats.Program, formats.MSCCL:
+			judged, err = c.checkProgram(ctx, source)
+		case formats.ScheduleJSON, formats.ScheduleTable:
+			judged, err = c.checkSchedules(ctx, source)
+		}
+		if err != nil {
+			return reports.Report{}, err
+		}
+		if len(judged) == 0 {
+			return reports.Report{}, fmt.Errorf("%s: %w", path, errNoLaw)
+		}
+		results = append(results, judged...)
+	}
+	for _, run := range runs {
+		judged, err := c.checkProfiles(run)
+		if err != nil {
+			return reports.Report{}, err
+		}
+		results = append(results, judged...)
+	}
+	return reports.New("check", DefaultSeed, results), nil
+}
+
+// replay is the command that checks files again with the same flags, and more.
+func (c Checker) replay(paths []string, more ...string) string {
+	args := slices.Concat([]string{"tilecheck", "check"}, c.Flags, more)
+	for _, path := range paths {
+		if strings.HasPrefix(path, "-") && path != "-" {
+			path = "./" + path
+		}
+		args = append(args, path)
+	}
+	return words.Command(args...)
+}
+
+func expandFolders(paths []string) ([]string, error) {
+	var files []string
+	for _, path := range paths {
+		entries, err := os.ReadDir(path)
+		if err != nil || path == "-" {
+			files = append(files, path) // not a folder; loading it says what else is wrong
+			continue
+		}
+		before := len(files)
+		for _, entry := range entries {
+			if strings.EqualFold(filepath.Ext(entry.Name()), ".prof") {
+				files = append(files, filepath.Join(path, entry.Name()))
+			}
+		}
+		if len(files) == before {
+			return nil, fmt.Errorf("%s: the folder has no .prof file; name other files one by one", path)
+		}
+	}
+	return files, nil
+}
+
+// runName is what the profiles of one run share: PREFIX of PREFIX.RANK.prof.
+func runName(source formats.Source) string {
+	return strings.TrimRight(strings.TrimSuffix(source.Name, filepath.Ext(source.Name)), "0123456789")
+}
+
+func addProfile(runs [][]formats.Source, source formats.Source) [][]formats.Source {
+	for i, run := range runs {
+		if runName(run[0]) == runName(source) {
+			runs[i] = append(run, source)
+			return runs
+		}
+	}
+	return append(runs, []formats.Source{source})
+}
+
+func (c Checker) checkProfiles(run []formats.Source) ([]spec.Result, error) {
+	traffic, err := formats.ReadTraffic(run, c.Header)
+	if err != nil {
+		return nil, err
+	}
+	laws := c.Laws.Among(invariants.CastLaws(traffic.Op, c.Listing))
+	if len(laws) == 0 {
+		return nil, errNoLaw
+	}
+	findings := invariants.Traffic(traffic)
+	findings.Add(spec.Finding{Law: spec.CastCausal, Kind: "unordered", Unsure: true,
+		Message: "a profile does not record the order of messages"})
+	var paths []string
+	for _, source := range run {
+		paths = append(paths, source.Name)
+	}
+	return findings.Results(laws, spec.Result{
+		Subject: runName(run[0]) + "*.prof", Evidence: spec.Observed, Cases: 1, Replay: c.replay(paths),
+		Counterexample: toJSON(map[string]any{"ranks": traffic.Members.Len(), "op": traffic.Op, "root": traffic.Root}),
+	}), nil
+}

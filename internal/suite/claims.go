@@ -1,0 +1,122 @@
+package suite
+
+import (
+	"iter"
+	"slices"
+
+	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/tiling"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+func claimSweeps() []Sweep {
+	search := func(law spec.Law, failures bool, check func(gen.Cast, model.Schedule) spec.Findings) Sweep {
+		return castProperty(onSchedule(law, func(c gen.Cast, s model.Schedule) spec.Findings {
+			return under(law, check(c, s))
+		}), law).Search(smallCasts(failures))
+	}
+	measured := func(claim func(gen.Cast, invariants.Extent) spec.Findings) func(gen.Cast, model.Schedule) spec.Findings {
+		return func(c gen.Cast, s model.Schedule) spec.Findings {
+			return claim(c, invariants.Measure(c.Tile, slices.Values(s.Steps)))
+		}
+	}
+	return []Sweep{
+		search(spec.ClaimFanOutSurvivesFailure, true, measured(fanOutSurvives)),
+		search(spec.ClaimLogarithmicDepth, false, measured(depthIsLogarithmic)),
+		search(spec.ClaimReduceInRankOrder, false, foldsInRankOrder),
+		search(spec.ClaimFlippedListRuns, false, flippedListRuns),
+		search(spec.ClaimAnyRepresentative, false, anyRepresentative),
+	}
+}
+
+func smallCasts(failures bool) iter.Seq[gen.Cast] {
+	return func(yield func(gen.Cast) bool) {
+		for tile := range gen.Shapes(maxFailureSetMembers) {
+			for _, plan := range plansOf(tile, tiling.BFS) {
+				for c := range withFailures(plan) {
+					if !yield(c) {
+						return
+					}
+					if !failures {
+						break
+					}
+				}
+			}
+		}
+	}
+}
+
+func fanOutSurvives(c gen.Cast, got invariants.Extent) spec.Findings {
+	if k, ok := c.Tiling.Tiling.(tiling.Fanout); ok {
+		return under(spec.ClaimFanOutSurvivesFailure, invariants.FanOut(c.Tile.Sizes(), int(k), got))
+	}
+	return nil
+}
+
+func depthIsLogarithmic(c gen.Cast, got invariants.Extent) spec.Findings {
+	if k, ok := c.Tiling.Tiling.(tiling.Fanout); ok && k >= 2 {
+		return invariants.LogarithmicDepth(c.Tile.Sizes(), got)
+	}
+	return nil
+}
+
+// Warnings says where a user's own plan runs into a tempting claim about fan-out or depth.
+func Warnings(c gen.Cast, got invariants.Extent) []string {
+	var warnings []string
+	for _, finding := range append(fanOutSurvives(c, got), depthIsLogarithmic(c, got)...) {
+		warnings = append(warnings, finding.Message+" (see "+string(finding.Law)+")")
+	}
+	return warnings
+}
+
+func foldsInRankOrder(_ gen.Cast, s model.Schedule) spec.Findings {
+	tree, err := s.Tree()
+	if err != nil {
+		return nil
+	}
+	var order []model.Rank
+	for node := range tree.Preorder() {
+		order = append(order, node.Value)
+	}
+	if slices.IsSorted(order) {
+		return nil
+	}
+	return spec.Found(spec.ClaimReduceInRankOrder, "order", "the fold takes ranks %s, in that order",
+		words.List(order[:min(len(order), 16)], len(order)))
+}
+
+func flippedListRuns(_ gen.Cast, s model.Schedule) spec.Findings {
+	flipped := s.Reverse()
+	slices.Reverse(flipped.Steps)
+	return invariants.Cast(flipped, invariants.Ordered)
+}
+
+// anyRepresentative routes with the whole tile represented by its last member, and every other
+// tile by its first. No one priority makes those choices.
+func anyRepresentative(c gen.Cast, s model.Schedule) spec.Findings {
+	parts, err := tiling.Decompose(c.Tile, c.Tiling.Tiling)
+	if err != nil || c.Tile.Len() == 1 || c.Down.Len() > 0 {
+		return nil
+	}
+	last := c.Tile.RankAt(model.Index(c.Tile.Len() - 1))
+	s.Entries, s.Steps = []model.Rank{last}, nil
+	for node, depth := range tiling.Contract(parts).Preorder() {
+		from := node.Value.Tile.Root()
+		if depth == 0 {
+			s.Steps, from = append(s.Steps, model.Step{From: last, To: from}), last
+		}
+		for _, child := range node.Children {
+			if to := child.Value.Tile.Root(); to != from {
+				s.Steps = append(s.Steps, model.Step{From: from, To: to})
+			}
+		}
+	}
+	findings := invariants.Cast(s, invariants.AsSet)
+	if len(findings) > 0 {
+		findings[0].Message = "if the whole tile takes its last member and other tiles their first, " + findings[0].Message
+	}
+	return findings
+}

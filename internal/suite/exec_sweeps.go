@@ -1,0 +1,3 @@
+package suite
+
+func execSweeps() []Sweep { return nil }

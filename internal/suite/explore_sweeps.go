@@ -1,0 +1,3 @@
+package suite
+
+func exploreSweeps() []Sweep { return nil }

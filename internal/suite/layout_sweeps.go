@@ -1,0 +1,3 @@
+package suite
+
+func layoutSweeps() []Sweep { return nil }

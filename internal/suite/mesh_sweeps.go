@@ -1,0 +1,3 @@
+package suite
+
+func meshSweeps() []Sweep { return nil }

@@ -1,0 +1,3 @@
+package suite
+
+func programSweeps() []Sweep { return nil }

@@ -1,0 +1,3 @@
+package suite
+
+func proofSweeps() []Sweep { return nil }

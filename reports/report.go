@@ -1,0 +1,85 @@
+// Package reports holds the one report that every checking command makes, and renders it for
+// people and for programs. It also draws plans.
+package reports
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+const reportFormat = "tilecheck-report/1"
+
+// Report is the outcome of one run of a command.
+type Report struct {
+	Format  string       `json:"format"`
+	Verdict spec.Verdict `json:"verdict"`
+	Seed    uint64       `json:"seed"`
+	// Command is the command that made the report, such as "verify".
+	Command string `json:"command,omitempty"`
+	// Shard is set when the report covers only a part of a run.
+	Shard   *Shard        `json:"shard,omitempty"`
+	Results []spec.Result `json:"results"`
+	// Classes counts the cases of each class that the generators aim for, reached or not.
+	Classes map[string]int64 `json:"classes,omitempty"`
+	// Notes are warnings and remarks that do not bear on the verdict.
+	Notes []string `json:"notes,omitempty"`
+}
+
+// Shard places a report among those of one run.
+type Shard struct {
+	Index int `json:"index"`
+	Count int `json:"count"`
+	// Run is the same for the shards of one run, and differs when the seed, the flags or the cases do.
+	Run string `json:"run"`
+	// Finished is false if the shard was cut short, whatever it found.
+	Finished bool `json:"finished"`
+}
+
+// New makes a report and works out its verdict.
+func New(command string, seed uint64, results []spec.Result) Report {
+	return Report{
+		Format: reportFormat, Verdict: spec.Overall(results), Seed: seed, Command: command,
+		Results: append([]spec.Result{}, results...),
+	}
+}
+
+// Format is a way to render a report.
+type Format string
+
+// The formats of a report.
+const (
+	Text Format = "text"
+	JSON Format = "json"
+)
+
+// ParseFormat reads the name of a format.
+func ParseFormat(text string) (Format, error) {
+	switch format := Format(strings.ToLower(text)); format {
+	case Text, JSON:
+		return format, nil
+	}
+	return "", fmt.Errorf("%.40q is not text or json", text)
+}
+
+// Style is how to render a report.
+type Style struct {
+	Format Format
+	// Colour lets text use a terminal's colours.
+	Colour bool
+}
+
+// Write renders the report.
+func (r Report) Write(w io.Writer, style Style) error {
+	if style.Format == JSON {
+		encoder := json.NewEncoder(w)
+		encoder.SetIndent("", "  ")
+		encoder.SetEscapeHTML(false)
+		return encoder.Encode(r)
+	}
+	_, err := io.WriteString(w, r.text(style.Colour))
+	return err
+}
