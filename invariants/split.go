@@ -1,6 +1,7 @@
 package invariants
 
 import (
+	"encoding/binary"
 	"fmt"
 	"slices"
 	"strings"
@@ -18,14 +19,18 @@ func TilingLaws() []spec.Law {
 // that is wrong.
 func Tiling(tiling model.Tiling, sizes []int) spec.Findings {
 	seen := map[string]bool{}
+	var key []byte
 	for pending := [][]int{sizes}; len(pending) > 0; {
 		shape := pending[len(pending)-1]
 		pending = pending[:len(pending)-1]
-		key := fmt.Sprint(shape)
-		if seen[key] || volume(shape) == 1 {
+		key = key[:0]
+		for _, size := range shape {
+			key = binary.AppendUvarint(key, uint64(size))
+		}
+		if seen[string(key)] || volume(shape) == 1 {
 			continue
 		}
-		seen[key] = true
+		seen[string(key)] = true
 		split := tiling.Split(slices.Clone(shape))
 		if findings := checkSplit(shape, split); len(findings) > 0 {
 			return findings

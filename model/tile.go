@@ -73,11 +73,12 @@ func countMembers(sizes []int) (int, error) {
 	if len(sizes) > MaxDims {
 		return 0, fmt.Errorf("%d dimensions are past the limit of %d", len(sizes), MaxDims)
 	}
-	count, fits := 1, true
+	count := 1
 	for _, size := range sizes {
 		if size < 1 {
 			return 0, fmt.Errorf("the size %d is not positive", size)
 		}
+		var fits bool
 		if count, fits = mulAdd(count, size, 0); !fits {
 			return 0, errOverflow
 		}
@@ -131,7 +132,7 @@ func (t Tile) RankOf(p Point) (Rank, error) {
 func (t Tile) PointOf(rank Rank) (Point, error) {
 	index, ok := t.IndexOf(rank)
 	if !ok {
-		return nil, fmt.Errorf("rank %d is not a member of %v", rank, t)
+		return nil, fmt.Errorf("rank %d is not a member of the tile", rank)
 	}
 	return t.pointAt(index), nil
 }

@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -37,6 +38,7 @@ func init() {
 		if cmd.Flags().Changed("case") {
 			return suite.Replay([]byte(stored), sweep.options(laws))
 		}
+		debug.SetGCPercent(800) // the sweeps keep a few megabytes and make much garbage
 		return suite.Verify(ctx, sweep.options(laws))
 	}
 	cmd.RunE = func(*cobra.Command, []string) error { return checking.run(cmd, verify) }

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"hash/crc32"
 	"slices"
 
 	"github.com/tilecheck/tilecheck/gen"
@@ -136,7 +135,7 @@ func serves(law spec.Law, plan tiling.Plan, group model.Group) spec.Findings {
 // PlantedFaultLaw breaks the case's schedule in each known way.
 func PlantedFaultLaw() Property[gen.Cast] {
 	p := castProperty(onSchedule(spec.CheckerPlantedFault, func(c gen.Cast, s model.Schedule) spec.Findings {
-		place := uint(crc32.ChecksumIEEE([]byte(c.String())))
+		place := uint(CaseSeed(0, c.String(), 0))
 		for _, fault := range gen.Faults() {
 			broken, ok := fault.Plant(s, place)
 			if ok && !slices.ContainsFunc(invariants.Cast(broken, invariants.Ordered), func(f spec.Finding) bool {

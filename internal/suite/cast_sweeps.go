@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/tiling"
 	"github.com/tilecheck/tilecheck/spec"
@@ -77,9 +78,8 @@ func castSweeps() []Sweep {
 		everyShape(fanOut, ofFanouts, tiling.BFS),
 		everyShape(depth, ofOthers, tiling.BFS),
 		everyShape(CastLaws(), nil, tiling.BFS, tiling.DFS),
-		CastLaws().Exhaustive("every failure set",
-			fmt.Sprintf("every shape up to %d members, by %s", maxFailureSetMembers, sweptTilingsText),
-			len(small), func(unit int) iter.Seq[gen.Cast] { return withFailures(small[unit]) }),
+		everyFailureSet(small, invariants.CastLaws(model.Broadcast, invariants.Ordered), streamsLawfully),
+		everyFailureSet(small, []spec.Law{spec.CastConverge}, reversesLawfully),
 		TilingLaws().Sampled(sampled, 1000, casts),
 		fanOut.Sampled(sampled, 500, casts.Filter(ofFanouts)),
 		depth.Sampled(sampled, 500, casts.Filter(ofOthers)),

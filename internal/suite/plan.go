@@ -27,11 +27,7 @@ func VerifyPlan(ctx context.Context, c gen.Cast, options Options) (reports.Repor
 	sweep := p.sweep(c.String(), spec.Observed, 1)
 	sweep.Run = func(ctx context.Context, _ int, _ uint64, tally *Tally) {
 		var watch invariants.Watch
-		if ingress, ok := router.Ingress(); ok {
-			watch.Start(c.Plan().Group(), ingress)
-		} else {
-			watch.Start(c.Plan().Group())
-		}
+		startWatch(&watch, router, c.Plan().Group())
 		steps := 0
 		router.Steps(func(step model.Step) bool {
 			steps++

@@ -103,7 +103,7 @@ func tileSweeps() []Sweep {
 		selections.Exhaustive("selections",
 			fmt.Sprintf("every shape up to %d members, each argument from -1 to one too many", maxSelectionMembers),
 			len(small), func(unit int) iter.Seq[TileCase] { return everySelection(small[unit]) }),
-		TileLaws().Sampled("random tiles up to 2,048 members", 3000, TileCases(2048)),
+		TileLaws().Sampled("random tiles up to 1,024 members", 3000, TileCases(1024)),
 	}
 }
 

@@ -1,0 +1,54 @@
+version: "2"
+run:
+  allow-parallel-runners: true
+linters:
+  default: standard
+  enable: [depguard, errorlint, gocognit, misspell, revive, unconvert]
+  settings:
+    gocognit:
+      min-complexity: 35
+    errcheck:
+      # Writers here are buffers that remember a failure, or standard error.
+      exclude-functions: [fmt.Fprint, fmt.Fprintf, fmt.Fprintln]
+    depguard:
+      rules:
+        model:
+          files: ['**/model/**', '!$test']
+          list-mode: strict
+          allow:
+            - $gostd
+            - github.com/tilecheck/tilecheck/model
+            - github.com/tilecheck/tilecheck/internal/bitset
+            - github.com/tilecheck/tilecheck/internal/words
+        checkers:
+          files: ['**/spec/**', '**/invariants/**', '**/linearizability/**', '!$test']
+          deny:
+            - {pkg: github.com/tilecheck/tilecheck/model/tiling, desc: a checker must not call the code that it checks}
+            - {pkg: github.com/tilecheck/tilecheck/exec, desc: a checker must not call the code that it checks}
+            - {pkg: github.com/tilecheck/tilecheck/gen, desc: a checker must not call the code that it checks}
+        spec:
+          files: ['**/spec/**', '!$test']
+          deny:
+            - {pkg: github.com/tilecheck/tilecheck/invariants, desc: spec states laws and checks nothing}
+            - {pkg: github.com/tilecheck/tilecheck/linearizability, desc: spec states laws and checks nothing}
+        core:
+          files: ['**/spec/**', '**/invariants/**', '**/linearizability/**', '**/exec/**', '!$test']
+          deny:
+            - {pkg: github.com/tilecheck/tilecheck/internal/formats, desc: the core knows nothing of files or terminals}
+            - {pkg: github.com/tilecheck/tilecheck/reports, desc: the core knows nothing of files or terminals}
+        below-suite:
+          files: ['**/spec/**', '**/invariants/**', '**/linearizability/**', '**/exec/**', '**/gen/**', '**/reports/**', '**/internal/formats/**', '!$test']
+          deny:
+            - {pkg: github.com/tilecheck/tilecheck/internal/suite, desc: it is above this package}
+            - {pkg: github.com/tilecheck/tilecheck/internal/conformance, desc: it is above this package}
+        suite:
+          files: ['**/internal/suite/**', '!$test']
+          deny:
+            - {pkg: github.com/tilecheck/tilecheck/internal/conformance, desc: it is above this package}
+  exclusions:
+    presets: [std-error-handling]
+formatters:
+  enable: [gofmt]
+issues:
+  max-issues-per-linter: 0
+  max-same-issues: 0

@@ -1,0 +1,52 @@
+package invariants
+
+import (
+	"errors"
+	"testing"
+
+	"github.com/tilecheck/tilecheck/internal/testkit"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// dividing finds a point by dividing by each stride in turn, and never refuses.
+type dividing struct{ model.Tile }
+
+func (d dividing) PointOf(rank model.Rank) (model.Point, error) {
+	point, rest := model.Point{}, int(rank-d.Root())
+	for _, stride := range d.Strides() {
+		point, rest = append(point, rest/stride), rest%stride
+	}
+	return point, nil
+}
+
+func TestTileCheckersCatchFaultsAndPassOtherSpellings(t *testing.T) {
+	tile := func(text string) model.Tile { return testkit.Must(model.ParseTile(text)) }
+	grid, evens, refusal := tile("2x4"), Selection{1, 0, 4, 2}, errors.New("no")
+	for i, c := range []struct {
+		got  spec.Findings
+		want spec.Kind
+	}{
+		{RoundTrip(tile("3x2:2x3"), tile("3x2:2x3")), ""},
+		{RoundTrip(grid, dividing{grid}), "stranger"},
+		{RoundTrip(grid, tile("2x4:1x2")), "rank"},
+		{Select(grid, evens, tile("4:2"), nil), ""},
+		{Select(grid, evens, tile("2x2:4x1"), nil), "member"},
+		{Select(grid, evens, tile("2x1:4x2"), nil), "count"},
+		{Select(grid, evens, grid, refusal), "refused"},
+		{Select(grid, Selection{1, 0, 5, 1}, grid, nil), "accepted"},
+		{Select(grid, Selection{1, 0, 4, 0}, grid, refusal), ""},
+		{Reshape(grid, tile("8")), ""},
+		{Reshape(grid, tile("4x2:1x4")), "member"},
+		{FanOut([]int{2, 2, 2}, 2, Extent{FanOut: 3}), ""},
+		{FanOut([]int{8, 1, 1}, 2, Extent{FanOut: 3}), "wide"},
+		{BlockDepth([]int{2, 1, 4}, Extent{Depth: 2}), ""},
+		{BlockDepth([]int{2, 1, 4}, Extent{Depth: 1}), "block"},
+		{BisectionDepth([]int{3, 4}, Extent{Depth: 4}), ""},
+		{BisectionDepth([]int{3, 4}, Extent{Depth: 5}), "bisection"},
+	} {
+		if (c.got == nil) != (c.want == "") || c.got != nil && c.got[0].Kind != c.want {
+			t.Errorf("case %d: got %v, want kind %q", i, c.got, c.want)
+		}
+	}
+}
