@@ -127,3 +127,89 @@ func ExampleRoster() {
 	}
 	// Output: alpha sends to beta
 }
+
+func TestRanksAreSpeltAsRanges(t *testing.T) {
+	for text, want := range map[string]string{"": "", "3, 0,1": "0,1,3", "[8 - 11 7]": "7-11", "5-5,2,4,3": "2-5", "9,1-3,4-8": "1-9"} {
+		if got := testkit.Must(model.ParseRanks(text)); got.String() != want || got.Clone().String() != want {
+			t.Errorf("%q is %q, want %q", text, got, want)
+		}
+	}
+	for _, text := range []string{"-1", "3-2", "1-", "a", "1.5", "4611686018427387904"} {
+		if got, err := model.ParseRanks(text); err == nil {
+			t.Errorf("%q is taken as %v", text, got)
+		}
+	}
+}
+
+func TestSelectAndReshapeMatchTheVectors(t *testing.T) {
+	type vector struct {
+		Tile                         model.Tile
+		Dim, Begin, End, Step, Limit int
+		Result                       *model.Tile
+	}
+	for _, v := range slices.Concat(testkit.Vectors[vector](t, "tile/select.jsonl"), testkit.Vectors[vector](t, "tile/reshape.jsonl")) {
+		got, err := v.Tile.Select(v.Dim, v.Begin, v.End, v.Step)
+		if v.Limit > 0 {
+			got, err = v.Tile.Reshape(v.Limit)
+		}
+		if (err != nil) != (v.Result == nil) || err == nil && got.String() != v.Result.String() {
+			t.Fatalf("%+v: got %v, %v", v, got, err)
+		}
+	}
+}
+
+func TestReshapeAgreesWithTrialDivision(t *testing.T) {
+	for size := 2; size <= 200; size++ {
+		for limit := 1; limit <= size+1; limit++ {
+			var want []int
+			rest := size
+			for divisor := limit; divisor >= 2; divisor-- {
+				for ; rest%divisor == 0; rest /= divisor {
+					want = append(want, divisor)
+				}
+			}
+			if rest > 1 {
+				want = append(want, rest)
+			}
+			if got := testkit.Must(testkit.Must(model.RowMajor(size)).Reshape(limit)).Sizes(); !slices.Equal(got, want) {
+				t.Fatalf("%d at limit %d: got %v, want %v", size, limit, got, want)
+			}
+		}
+	}
+	if _, err := tile("4").Reshape(0); err == nil {
+		t.Error("limit 0 is taken")
+	}
+}
+
+func TestPointsAndRanks(t *testing.T) {
+	tangled := tile("3x2:2x3+10")
+	if got := testkit.Must(tangled.PointOf(13)); !slices.Equal(got, model.Point{0, 1}) ||
+		testkit.Must(tangled.RankOf(model.Point{2, 1})) != 17 || testkit.Must(tangled.RankOf(model.Point{0, 0})) != 10 {
+		t.Errorf("rank 13 is at %v", got)
+	}
+	for _, point := range []model.Point{{0}, {3, 0}, {0, -1}} {
+		if rank, err := tangled.RankOf(point); err == nil {
+			t.Errorf("%v is rank %d", point, rank)
+		}
+	}
+	var zero model.Tile
+	if index, ok := zero.IndexOf(0); zero.Len() != 1 || index != 0 || !ok || !zero.Consecutive() || tangled.Consecutive() {
+		t.Error("the zero tile does not hold just rank 0")
+	}
+}
+
+func TestTilesAtTheLimitsAreTaken(t *testing.T) {
+	for _, text := range []string{
+		strings.Repeat("1x", 63) + "1", "1+4611686018427387903", "1:4611686018427387903", "1:0", "16384x16384:16385x16384",
+	} {
+		var back model.Tile
+		if err := json.Unmarshal(testkit.Must(json.Marshal(tile(text))), &back); err != nil || back.String() != text {
+			t.Errorf("%s comes back as %v, %v", text, back, err)
+		}
+	}
+	for _, sizes := range [][]int{slices.Repeat([]int{1}, 65), {1 << 31, 1 << 31}} {
+		if _, err := model.RowMajor(sizes...); err == nil {
+			t.Errorf("%v is taken", sizes)
+		}
+	}
+}

@@ -1,0 +1,35 @@
+package words_test
+
+import (
+	"os/exec"
+	"strings"
+	"testing"
+
+	"github.com/tilecheck/tilecheck/internal/testkit"
+	"github.com/tilecheck/tilecheck/internal/words"
+)
+
+func TestPhrases(t *testing.T) {
+	for got, want := range map[string]string{
+		words.Number(-123456):                    "-123,456",
+		words.Count(1, "rank"):                   "1 rank",
+		words.Count(1000, "rank"):                "1,000 ranks",
+		words.List([]int{1, 2}, 9):               "1, 2 and 7 more",
+		words.List([]int{1}, 1):                  "1",
+		words.Clip("héllo", 2):                   "hé…",
+		words.Printable("a\x1b[1m\n\u202eé\xff"): `a\x1b[1m\n\u202eé\xff`,
+	} {
+		if got != want {
+			t.Errorf("got %s, want %s", got, want)
+		}
+	}
+}
+
+func TestAShellSplitsACommandBack(t *testing.T) {
+	args := []string{"plain", "", "two words", "it's", "$HOME `id` *", "line\nbreak\x1b'\\", "é"}
+	command := words.Command(append([]string{"printf", `%s\0`}, args...)...)
+	got := testkit.Must(exec.Command(testkit.Need(t, "bash"), "-c", command).Output())
+	if string(got) != strings.Join(args, "\x00")+"\x00" || words.Printable(command) != command {
+		t.Errorf("%s prints %q", command, got)
+	}
+}
