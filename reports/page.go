@@ -2,7 +2,9 @@ package reports
 
 import (
 	"strings"
-	"unicode/utf8"
+	"unicode"
+
+	"golang.org/x/text/width"
 
 	"github.com/tilecheck/tilecheck/internal/words"
 )
@@ -14,20 +16,53 @@ type page struct{ strings.Builder }
 
 func (p *page) line(text string) { p.WriteString(strings.TrimRight(text, " ") + "\n") }
 
+// gap leaves a blank line, except at the top.
+func (p *page) gap() {
+	if p.Len() > 0 {
+		p.line("")
+	}
+}
+
 // wrap writes text from anywhere after a prefix, continuing under its own start.
 func (p *page) wrap(prefix, text string) {
-	indent := utf8.RuneCountInString(prefix)
-	for rest := []rune(words.Printable(text)); len(rest) > 0; prefix = strings.Repeat(" ", indent) {
-		end := min(len(rest), columns-indent)
-		for space := end; end < len(rest) && space > 0; space-- {
-			if rest[space] == ' ' {
+	indent := cells(prefix)
+	for rest := words.Printable(text); rest != ""; prefix = strings.Repeat(" ", indent) {
+		end := len(fitting(rest, max(columns-indent, 2)))
+		if end < len(rest) {
+			if space := strings.LastIndexByte(rest[:end+1], ' '); space > 0 {
 				end = space
-				break
 			}
 		}
-		p.line(prefix + string(rest[:end]))
-		for rest = rest[end:]; len(rest) > 0 && rest[0] == ' '; {
-			rest = rest[1:]
+		p.line(prefix + rest[:end])
+		rest = strings.TrimLeft(rest[end:], " ")
+	}
+}
+
+// fitting returns as much of text as takes up at most limit cells.
+func fitting(text string, limit int) string {
+	for offset, r := range text {
+		if limit -= runeCells(r); limit < 0 {
+			return text[:offset]
 		}
 	}
+	return text
+}
+
+// cells is how many columns of a terminal printable text takes up.
+func cells(text string) int {
+	total := 0
+	for _, r := range text {
+		total += runeCells(r)
+	}
+	return total
+}
+
+func runeCells(r rune) int {
+	if r <= unicode.MaxASCII {
+		return 1
+	}
+	if kind := width.LookupRune(r).Kind(); kind == width.EastAsianWide || kind == width.EastAsianFullwidth {
+		return 2
+	}
+	return 1 // combining marks too: terminals differ on them, and a short line does no harm
 }

@@ -52,17 +52,18 @@ type Format string
 
 // The formats of a report.
 const (
-	Text Format = "text"
-	JSON Format = "json"
+	Text  Format = "text"
+	JSON  Format = "json"
+	JUnit Format = "junit"
 )
 
 // ParseFormat reads the name of a format.
 func ParseFormat(text string) (Format, error) {
 	switch format := Format(strings.ToLower(text)); format {
-	case Text, JSON:
+	case Text, JSON, JUnit:
 		return format, nil
 	}
-	return "", fmt.Errorf("%.40q is not text or json", text)
+	return "", fmt.Errorf("%.40q is not text, json or junit", text)
 }
 
 // Style is how to render a report.
@@ -74,7 +75,10 @@ type Style struct {
 
 // Write renders the report.
 func (r Report) Write(w io.Writer, style Style) error {
-	if style.Format == JSON {
+	switch style.Format {
+	case JUnit:
+		return r.writeJUnit(w)
+	case JSON:
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)

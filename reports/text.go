@@ -10,51 +10,66 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
+// resultsPerScreen is how many results a report may have before its failures are moved to its end.
+const resultsPerScreen = 24
+
 // text lists the results subject by subject. It ends with the verdict, where a terminal leaves the eye.
 func (r Report) text(colour bool) string {
 	var p page
-	for i, result := range r.Results {
-		if i == 0 || heading(result) != heading(r.Results[i-1]) {
-			if i > 0 {
-				p.line("")
-			}
-			p.wrap("", heading(result))
-		}
-		p.result(result, colour)
+	first, last := r.Results, []spec.Result(nil)
+	if len(r.Results) > resultsPerScreen {
+		first = slices.DeleteFunc(slices.Clone(r.Results), failed)
+		last = slices.Concat(
+			where(r.Results, func(result spec.Result) bool { return failed(result) && result.Verdict != spec.Violated }),
+			where(r.Results, func(result spec.Result) bool { return result.Verdict == spec.Violated }))
 	}
+	p.results(first, colour)
 	p.classes(r.Classes)
-	p.line("")
+	p.results(last, colour)
+	p.gap()
 	for _, note := range r.Notes {
 		p.wrap("note: ", note)
 	}
-	p.line(paint(r.Verdict, strings.ToUpper(verdictWord(r.Verdict)), colour) + ": " + r.summary())
+	p.painted(r.Verdict, strings.ToUpper(verdictWord(r.Verdict)), colour, "", ": "+r.summary())
 	return p.String()
 }
 
-func heading(result spec.Result) string {
-	text := result.Subject
-	if result.Bound != "" {
-		text += ": " + result.Bound
-	}
-	if result.Seed != nil {
-		text += fmt.Sprint(", seed ", *result.Seed)
-	}
-	return text
+func where(results []spec.Result, keep func(spec.Result) bool) []spec.Result {
+	return slices.DeleteFunc(slices.Clone(results), func(result spec.Result) bool { return !keep(result) })
 }
 
-func (p *page) result(result spec.Result, colour bool) {
-	verdict := paint(result.Verdict, fmt.Sprintf("%-11s", verdictWord(result.Verdict)), colour)
-	p.line(fmt.Sprintf("  %s  %-32s %-10s  %s", verdict, words.Printable(string(result.Law)),
-		words.Printable(string(result.Evidence)), words.Count(result.Cases, "case")))
+// results says once what neighbouring results have in common: the subject, a story, the measures.
+func (p *page) results(results []spec.Result, colour bool) {
 	const indent = "      "
-	for _, finding := range result.Findings {
-		p.wrap(indent+"- ", finding.String())
-	}
-	if len(result.Findings) == 0 {
-		p.wrap(indent, result.Message)
-	}
-	if result.Replay != "" && result.Follows == "" {
-		p.line(indent + "replay: " + words.Printable(result.Replay))
+	var told []storyRow
+	var measured string
+	for i, result := range results {
+		if i == 0 || heading(result) != heading(results[i-1]) {
+			p.gap()
+			p.wrap("", heading(result))
+			told, measured = nil, ""
+		}
+		p.painted(result.Verdict, fmt.Sprintf("%-11s", verdictWord(result.Verdict)), colour, "  ",
+			fmt.Sprintf("  %-32s %-10s  %s", result.Law, result.Evidence, words.Count(result.Cases, "case")))
+		for _, finding := range result.Findings {
+			p.wrap(indent+"- ", finding.String())
+		}
+		if len(result.Findings) == 0 {
+			p.wrap(indent, result.Message)
+		}
+		if rows := story(result.Figure); len(rows) > 0 && !slices.Equal(rows, told) {
+			for _, row := range rows {
+				p.wrap(indent+row.number, row.text)
+			}
+			told = rows
+		}
+		if text := measures(result); text != "" && text != measured {
+			p.wrap(indent, text)
+			measured = text
+		}
+		if result.Replay != "" && result.Follows == "" {
+			p.command(indent+"replay: ", result.Replay)
+		}
 	}
 }
 
@@ -62,7 +77,8 @@ func (p *page) classes(counts map[string]int64) {
 	if len(counts) == 0 {
 		return
 	}
-	p.line("\nclasses of case")
+	p.gap()
+	p.line("classes of case")
 	for _, class := range slices.Sorted(maps.Keys(counts)) {
 		reached := "NEVER REACHED"
 		if counts[class] > 0 {
@@ -72,38 +88,14 @@ func (p *page) classes(counts map[string]int64) {
 	}
 }
 
-func (r Report) summary() string {
-	counts := map[spec.Verdict]int{}
-	for _, result := range r.Results {
-		counts[result.Verdict]++
-	}
-	var parts []string
-	for _, verdict := range []spec.Verdict{spec.Violated, spec.Inconclusive, spec.Holds, spec.Refuted, spec.Skipped} {
-		word := string(verdict)
-		if verdict == spec.Holds && counts[verdict] != 1 {
-			word = "hold"
-		}
-		if counts[verdict] > 0 {
-			parts = append(parts, words.Number(counts[verdict])+" "+word)
-		}
-	}
-	if len(parts) == 0 {
-		return "nothing was checked"
-	}
-	return strings.Join(parts, ", ")
-}
-
-func verdictWord(verdict spec.Verdict) string {
-	if verdict == spec.Inconclusive {
-		return "cannot tell"
-	}
-	return words.Printable(string(verdict))
-}
-
-func paint(verdict spec.Verdict, text string, colour bool) string {
+// painted writes a line in which one word has the colour of a verdict.
+func (p *page) painted(verdict spec.Verdict, word string, colour bool, before, after string) {
+	var plain page
+	plain.wrap(before, word+after)
+	text := plain.String()
 	code := map[spec.Verdict]string{spec.Holds: "32", spec.Violated: "1;31", spec.Inconclusive: "33"}[verdict]
-	if !colour || code == "" {
-		return text
+	if colour && code != "" {
+		text = strings.Replace(text, word, "\x1b["+code+"m"+word+"\x1b[0m", 1)
 	}
-	return "\x1b[" + code + "m" + text + "\x1b[0m"
+	p.WriteString(text)
 }
