@@ -1,0 +1,219 @@
+package model
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+)
+
+// The collectives that need more than one tree.
+const (
+	AllGather     Op = "allgather"
+	ReduceScatter Op = "reduce-scatter"
+	AllToAll      Op = "alltoall"
+	Scan          Op = "scan"
+	ExclusiveScan Op = "exscan"
+	// Exchange is an all-to-all in which no receiver knows how much it will get. Each input and each
+	// output starts with one length for each member, and the blocks follow.
+	Exchange Op = "exchange"
+)
+
+// Collectives lists every collective that a [Call] can name.
+func Collectives() []Op {
+	return []Op{Broadcast, Scatter, Gather, Reduce, AllReduce, AllGather, ReduceScatter, AllToAll, Scan,
+		ExclusiveScan, Exchange}
+}
+
+// ParseCollective is [ParseOp] for all of [Collectives]. A variable-count name, such as "gatherv",
+// gives the plain collective: it is a [Call]'s counts that tell the two apart.
+func ParseCollective(text string) (Op, error) {
+	name := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(text))
+	switch name = strings.TrimSuffix(strings.TrimPrefix(name, "mpi"), "v"); name {
+	case "bcast":
+		return Broadcast, nil
+	case "reducescatter", "reducescatterblock":
+		return ReduceScatter, nil
+	case "inclusivescan":
+		return Scan, nil
+	case "exclusivescan":
+		return ExclusiveScan, nil
+	}
+	if slices.Contains(Collectives(), Op(name)) {
+		return Op(name), nil
+	}
+	return "", fmt.Errorf("%.40q is not a collective; they are %v", text, Collectives())
+}
+
+// Rooted reports whether the collective has a root.
+func (op Op) Rooted() bool { return op == Broadcast || op == Scatter || op.Inward() }
+
+// Combines reports whether the collective applies an operator.
+func (op Op) Combines() bool {
+	return op == Reduce || op == AllReduce || op == ReduceScatter || op == Scan || op == ExclusiveScan
+}
+
+// Blocked reports whether the collective has one block for each member, and so takes [Call.Counts].
+func (op Op) Blocked() bool {
+	return op == Scatter || op == Gather || op == AllGather || op == ReduceScatter
+}
+
+// Pairwise reports whether the collective has one block for each pair, and so takes [Call.Matrix].
+func (op Op) Pairwise() bool { return op == AllToAll || op == Exchange }
+
+// Element is one chunk of one rank's input.
+type Element struct {
+	Rank Rank
+	Slot int
+}
+
+func (e Element) String() string { return fmt.Sprintf("r%d[%d]", e.Rank, e.Slot) }
+
+// MaxCount is the most chunks in one block of a [Call].
+const MaxCount = 1<<31 - 1
+
+// Call is one collective as all its members agree on it. Blocks are packed in member order.
+type Call struct {
+	Op Op
+	// Members take part, and their order is "rank order".
+	Members Members
+	// Root is a global rank. It matters only if the collective is [Op.Rooted].
+	Root Rank
+	// Count is the chunks in a block, or in the whole input of a collective that has no blocks.
+	Count int
+	// Counts, if set, gives each member's block its own length.
+	Counts []int
+	// Matrix, if set, says that member i has Matrix[i][j] chunks for member j.
+	Matrix [][]int
+	// Whole makes all Count chunks of each input operands of one result, as in the sum of a matrix.
+	Whole bool
+	// Padding lists input chunks that must stay out of every result.
+	Padding []Element
+}
+
+// Validate refuses a call that has no meaning.
+func (c Call) Validate() error {
+	if !slices.Contains(Collectives(), c.Op) {
+		return fmt.Errorf("%.40q is not a collective", c.Op)
+	}
+	if c.Members == nil || c.Members.Len() == 0 {
+		return errors.New("the call has no members")
+	}
+	if _, ok := c.Members.IndexOf(c.Root); c.Op.Rooted() && !ok {
+		return fmt.Errorf("the root, rank %d, is not a member", c.Root)
+	}
+	if c.Whole && (!c.Op.Combines() || c.Op.Blocked()) {
+		return fmt.Errorf("%s cannot combine whole inputs", c.Op)
+	}
+	if err := errors.Join(CheckEnumerable(c.Members.Len()), c.validateCounts()); err != nil {
+		return err
+	}
+	for _, element := range c.Padding {
+		if i, ok := c.Members.IndexOf(element.Rank); !ok || element.Slot < 0 || element.Slot >= c.InputLen(i) {
+			return fmt.Errorf("the padding %v is in no member's input", element)
+		}
+	}
+	return nil
+}
+
+func (c Call) validateCounts() error {
+	n := c.Members.Len()
+	switch {
+	case c.Counts != nil && !c.Op.Blocked():
+		return fmt.Errorf("%s does not take one count for each member", c.Op)
+	case c.Matrix != nil && !c.Op.Pairwise():
+		return fmt.Errorf("%s does not take a matrix of counts", c.Op)
+	case c.Matrix != nil && len(c.Matrix) != n:
+		return fmt.Errorf("there are %d members but %d rows of counts", n, len(c.Matrix))
+	}
+	rows := c.Matrix
+	if c.Counts != nil {
+		rows = [][]int{c.Counts}
+	}
+	for i, row := range append([][]int{{c.Count}}, rows...) {
+		if i > 0 && len(row) != n {
+			return fmt.Errorf("there are %d members but %d counts", n, len(row))
+		}
+		for _, count := range row {
+			if count < 0 || count > MaxCount {
+				return fmt.Errorf("the count %d is not between 0 and 2^31 - 1", count)
+			}
+		}
+	}
+	return nil
+}
+
+// Block returns the length of a member's block.
+func (c Call) Block(member Index) int {
+	if c.Counts != nil {
+		return c.Counts[member]
+	}
+	return c.Count
+}
+
+// BlockStart returns the total length of the blocks before a member's.
+func (c Call) BlockStart(member Index) int {
+	if c.Counts == nil {
+		return c.Count * int(member)
+	}
+	total := 0
+	for _, count := range c.Counts[:member] {
+		total += count
+	}
+	return total
+}
+
+// Amount returns how many chunks one member has for another in a collective that is [Op.Pairwise].
+func (c Call) Amount(from, to Index) int {
+	if c.Matrix != nil {
+		return c.Matrix[from][to]
+	}
+	return c.Count
+}
+
+// InputLen returns the number of chunks in a member's input.
+func (c Call) InputLen(member Index) int {
+	switch {
+	case c.Op.Pairwise():
+		return c.pairwiseLen(func(peer Index) int { return c.Amount(member, peer) })
+	case (c.Op == Broadcast || c.Op == Scatter) && c.Members.RankAt(member) != c.Root:
+		return 0
+	case c.Op == Scatter || c.Op == ReduceScatter:
+		return c.BlockStart(Index(c.Members.Len()))
+	}
+	return c.Block(member)
+}
+
+// OutputLen returns the number of chunks in a member's output.
+func (c Call) OutputLen(member Index) int {
+	switch {
+	case c.Op.Pairwise():
+		return c.pairwiseLen(func(peer Index) int { return c.Amount(peer, member) })
+	case c.Op.Inward() && c.Members.RankAt(member) != c.Root:
+		return 0
+	case c.Op == Gather || c.Op == AllGather:
+		return c.BlockStart(Index(c.Members.Len()))
+	case c.Whole:
+		return 1
+	}
+	return c.Block(member)
+}
+
+// Lengths returns how many chunks, at the start of each buffer, hold lengths and not data.
+func (c Call) Lengths() int {
+	if c.Op == Exchange {
+		return c.Members.Len()
+	}
+	return 0
+}
+
+func (c Call) pairwiseLen(amount func(peer Index) int) int {
+	total := c.Lengths()
+	if c.Matrix == nil {
+		return total + c.Count*c.Members.Len()
+	}
+	for peer := range Index(c.Members.Len()) {
+		total += amount(peer)
+	}
+	return total
+}

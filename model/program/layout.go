@@ -1,0 +1,136 @@
+package program
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tilecheck/tilecheck/model"
+)
+
+// Cell numbers a chunk of memory among those of all ranks. Slots that alias have one cell.
+type Cell int32
+
+// Layout places every rank's buffers in one row of cells.
+type Layout struct {
+	// Cells is the length of the row.
+	Cells int
+	// Parts says, for each call and each of its members, where the member's data is.
+	Parts   [][]Part
+	buffers [][3]extent
+}
+
+// Part is where one member of one call has its input and output.
+type Part struct {
+	// Rank is a position in [Program.Ranks].
+	Rank          model.Index
+	Input, Output int
+}
+
+type extent struct{ start, length int }
+
+// Len returns the number of chunks in a rank's buffer.
+func (l *Layout) Len(rank model.Index, buffer Buffer) int { return l.buffers[rank][buffer].length }
+
+// Cell returns the cell of a slot, or false if it is out of bounds. Scratch beyond the last chunk that
+// a step touches has no cell, and must not be asked for.
+func (l *Layout) Cell(rank model.Index, slot Slot) (Cell, bool) {
+	buffer := l.buffers[rank][slot.Buffer]
+	return Cell(buffer.start + int(slot.Offset)), slot.Offset >= 0 && int(slot.Offset) < buffer.length
+}
+
+var errTooManyChunks = errors.New("the buffers hold more than the limit of 2^26 chunks; " +
+	"a chunk can stand for any number of elements")
+
+// Layout validates the program and places its buffers.
+func (p *Program) Layout() (*Layout, error) {
+	if len(p.Calls) == 0 {
+		return nil, errors.New("the program has no call")
+	}
+	if len(p.Ranks) > MaxRanks {
+		return nil, fmt.Errorf("%d ranks are past the limit of 2^20 for a program", len(p.Ranks))
+	}
+	l := &Layout{buffers: make([][3]extent, len(p.Ranks))}
+	if err := l.measure(p); err != nil {
+		return nil, err
+	}
+	if err := p.validateSteps(); err != nil {
+		return nil, err
+	}
+	for r := range p.Ranks {
+		if err := l.place(&p.Ranks[r], &l.buffers[r]); err != nil {
+			return nil, err
+		}
+	}
+	return l, nil
+}
+
+// measure finds the lengths of inputs and outputs from the calls.
+func (l *Layout) measure(p *Program) error {
+	positions := make(map[model.Rank]model.Index, len(p.Ranks))
+	for r, process := range p.Ranks {
+		if _, repeated := positions[process.Rank]; repeated {
+			return fmt.Errorf("rank %d is in the program twice", process.Rank)
+		}
+		positions[process.Rank] = model.Index(r)
+	}
+	total := 0
+	for _, call := range p.Calls {
+		if err := call.Validate(); err != nil {
+			return err
+		}
+		var parts []Part
+		for member := range model.Index(call.Members.Len()) {
+			r, ok := positions[call.Members.RankAt(member)]
+			if !ok {
+				return fmt.Errorf("rank %d is a member of a call but is not in the program", call.Members.RankAt(member))
+			}
+			buffers, in, out := &l.buffers[r], call.InputLen(member), call.OutputLen(member)
+			parts = append(parts, Part{r, buffers[Input].length, buffers[Output].length})
+			buffers[Input].length += in
+			buffers[Output].length += out
+			if total += max(1, in+out); total > MaxChunks {
+				return errTooManyChunks
+			}
+		}
+		l.Parts = append(l.Parts, parts)
+	}
+	return nil
+}
+
+func (l *Layout) place(process *Process, buffers *[3]extent) error {
+	in, out, scratch := &buffers[Input], &buffers[Output], &buffers[Scratch]
+	shift := out.length
+	if process.InPlace {
+		shift = process.Shift
+	}
+	if shift < -in.length || shift > out.length {
+		return fmt.Errorf("rank %d: in place at %d, its input and output do not overlap", process.Rank, shift)
+	}
+	if process.Scratch < 0 {
+		return fmt.Errorf("rank %d has %d chunks of scratch", process.Rank, process.Scratch)
+	}
+	out.start = l.Cells + max(0, -shift)
+	in.start = out.start + shift
+	*scratch = extent{max(in.start+in.length, out.start+out.length), process.Scratch}
+	if l.Cells = scratch.start + min(process.Scratch, process.ScratchUsed()); l.Cells > MaxChunks {
+		return errTooManyChunks
+	}
+	return nil
+}
+
+// ScratchUsed returns the least scratch that holds every chunk that the steps touch.
+func (p *Process) ScratchUsed() int {
+	used := 0
+	for _, thread := range p.Threads {
+		for s := range thread {
+			step := &thread[s]
+			if step.Src.Buffer == Scratch && step.Kind.Reads() {
+				used = max(used, int(step.Src.Offset)+step.Len())
+			}
+			if step.Dst.Buffer == Scratch && step.Kind.Writes() {
+				used = max(used, int(step.Dst.Offset)+step.Len())
+			}
+		}
+	}
+	return used
+}

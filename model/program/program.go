@@ -1,0 +1,146 @@
+// Package program says what each rank does in a collective: threads of steps that send, receive, copy
+// and combine chunks. It has a builder, the lowering of schedules, the standard algorithms, and the one
+// interpreter of what a step does to data. When a step may run is left to whoever drives the interpreter.
+package program
+
+import (
+	"errors"
+	"fmt"
+
+	"github.com/tilecheck/tilecheck/model"
+)
+
+// Program is the code of every rank, and the calls that it claims to carry out.
+type Program struct {
+	Name string
+	// Calls is usually one call. With more, a rank's input is the inputs of the calls that it is a
+	// member of, one after another, and so is its output.
+	Calls []model.Call
+	// Ranks holds every member of a call, and may hold other ranks, which have only scratch.
+	Ranks []Process
+	// Labels gives input chunks the user's own names, for messages.
+	Labels map[model.Element]string
+	// ThreadNoun is what messages call a thread, such as "tb". Empty means "thread".
+	ThreadNoun string
+}
+
+// Process is one rank's part of a program.
+type Process struct {
+	Rank model.Rank
+	// Scratch is the number of chunks of scratch.
+	Scratch int
+	// InPlace makes input chunk j the same memory as output chunk j+Shift. Shift may be negative.
+	InPlace bool
+	Shift   int
+	Threads []Thread
+	// Arguments, if given, is what the rank itself passes to each of its calls, in order.
+	Arguments []model.Arguments
+}
+
+// StepID names a step of a program.
+type StepID struct {
+	Rank model.Index
+	Place
+}
+
+// Step returns the step that id names.
+func (p *Program) Step(id StepID) *Step { return &p.Ranks[id.Rank].Threads[id.Thread][id.Step] }
+
+// Where names a step in the user's terms: "rank 3 thread 1 step 2 (line 40)".
+func (p *Program) Where(id StepID) string {
+	process := &p.Ranks[id.Rank]
+	text := fmt.Sprintf("rank %d", process.Rank)
+	if p.ThreadNoun != "" {
+		text += fmt.Sprintf(" %s %d", p.ThreadNoun, id.Thread)
+	} else if len(process.Threads) > 1 {
+		text += fmt.Sprintf(" thread %d", id.Thread)
+	}
+	text += fmt.Sprintf(" step %d", id.Step)
+	if line := p.Step(id).Line; line > 0 {
+		text += fmt.Sprintf(" (line %d)", line)
+	}
+	return text
+}
+
+// Steps yields every step, rank by rank and thread by thread. Use it as `for id, step := range p.Steps`.
+func (p *Program) Steps(yield func(StepID, *Step) bool) {
+	for r := range p.Ranks {
+		for t, thread := range p.Ranks[r].Threads {
+			for s := range thread {
+				if !yield(StepID{model.Index(r), Place{int32(t), int32(s)}}, &thread[s]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// SetInPlace overlaps every member's input and output as MPI and NCCL do: the smaller buffer is the
+// member's own block of the larger. It is for a program of one valid call.
+func (p *Program) SetInPlace() {
+	call := p.Calls[0]
+	for r := range p.Ranks {
+		process := &p.Ranks[r]
+		member, ok := call.Members.IndexOf(process.Rank)
+		process.InPlace, process.Shift = ok, 0
+		if !ok || call.InputLen(member) == 0 || call.OutputLen(member) == 0 {
+			continue
+		}
+		switch call.Op {
+		case model.Gather, model.AllGather:
+			process.Shift = call.BlockStart(member)
+		case model.Scatter, model.ReduceScatter:
+			process.Shift = -call.BlockStart(member)
+		}
+	}
+}
+
+// The limits on a program.
+const (
+	MaxRanks = 1 << 20
+	// MaxChunks bounds the chunks in all ranks' buffers together, and the chunks that all steps move.
+	MaxChunks = 1 << 26
+)
+
+// Validate refuses what cannot be run at all. An access out of bounds or a negative count in a step is
+// not refused: it is a fault for a checker to report.
+func (p *Program) Validate() error {
+	_, err := p.Layout()
+	return err
+}
+
+func (p *Program) validateSteps() error {
+	moved := 0
+	for id, step := range p.Steps {
+		if err := p.validateStep(&p.Ranks[id.Rank], step); err != nil {
+			return fmt.Errorf("%s: %w", p.Where(id), err)
+		}
+		if moved += step.Len(); moved > MaxChunks {
+			return fmt.Errorf("%s: the steps move more than the limit of 2^26 chunks", p.Where(id))
+		}
+	}
+	return nil
+}
+
+func (p *Program) validateStep(process *Process, step *Step) error {
+	outside := func(peer model.Index) bool { return peer < 0 || int(peer) >= len(p.Ranks) }
+	switch {
+	case step.Kind >= kinds || step.Src.Buffer > Scratch || step.Dst.Buffer > Scratch:
+		return errors.New("there is no such kind of step or buffer")
+	case step.Kind.Sends() && outside(step.To):
+		return errors.New("it sends to a rank that the program does not have")
+	case step.Kind.Receives() && step.From != Any && outside(step.From):
+		return errors.New("it receives from a rank that the program does not have")
+	case step.Lend && step.Kind != Send:
+		return errors.New("only a plain send can lend its buffer")
+	case step.Call < 0 || int(step.Call) >= len(p.Calls):
+		return fmt.Errorf("there is no call %d", step.Call)
+	}
+	for _, on := range step.After {
+		if on.Thread < 0 || int(on.Thread) >= len(process.Threads) ||
+			on.Step < 0 || int(on.Step) >= len(process.Threads[on.Thread]) {
+			return fmt.Errorf("it waits for step %d of thread %d, which the rank does not have", on.Step, on.Thread)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,146 @@
+package spec
+
+import (
+	"iter"
+	"sort"
+
+	"github.com/tilecheck/tilecheck/model"
+)
+
+// Meaning says what a call must leave in each member's output. The call's InputLen and OutputLen give
+// the lengths of the buffers.
+type Meaning struct {
+	model.Call
+	root    model.Index
+	padding map[model.Element]bool
+	// starts holds where each block begins, for variable counts: one row, or for a matrix a row for each
+	// member's input and then one for each member's output.
+	starts [][]int
+}
+
+// NewMeaning refuses a call that is not valid.
+func NewMeaning(call model.Call) (*Meaning, error) {
+	if err := call.Validate(); err != nil {
+		return nil, err
+	}
+	m := &Meaning{Call: call, padding: map[model.Element]bool{}}
+	m.root, _ = call.Members.IndexOf(call.Root)
+	for _, element := range call.Padding {
+		m.padding[element] = true
+	}
+	if call.Counts != nil {
+		m.addStarts(call.Block)
+	}
+	for from := range model.Index(len(call.Matrix)) {
+		m.addStarts(func(to model.Index) int { return call.Amount(from, to) })
+	}
+	for to := range model.Index(len(call.Matrix)) {
+		m.addStarts(func(from model.Index) int { return call.Amount(from, to) })
+	}
+	return m, nil
+}
+
+func (m *Meaning) addStarts(length func(model.Index) int) {
+	row := make([]int, m.Members.Len()+1)
+	for i := range model.Index(m.Members.Len()) {
+		row[i+1] = row[i] + length(i)
+	}
+	m.starts = append(m.starts, row)
+}
+
+func (m *Meaning) start(row int, block model.Index) int {
+	if m.starts == nil {
+		return int(block) * m.Count
+	}
+	return m.starts[row][block]
+}
+
+// locate returns the block that a slot is in, and its offset there.
+func (m *Meaning) locate(row, slot int) (model.Index, int) {
+	if m.starts == nil {
+		return model.Index(slot / m.Count), slot % m.Count
+	}
+	block := sort.SearchInts(m.starts[row], slot+1) - 1
+	return model.Index(block), slot - m.starts[row][block]
+}
+
+// Want is what an output slot must hold: input chunk Slot of each member from Begin up to but not End,
+// combined in that order. Slots with equal Wants must hold the same value.
+type Want struct {
+	Begin, End model.Index
+	Slot       int
+}
+
+// Want returns what a slot of a member's output must hold. The slot must be below OutputLen.
+func (m *Meaning) Want(member model.Index, slot int) Want {
+	everyone := model.Index(m.Members.Len())
+	switch m.Op {
+	case model.Broadcast:
+		return Want{m.root, m.root + 1, slot}
+	case model.Scatter:
+		return Want{m.root, m.root + 1, m.start(0, member) + slot}
+	case model.Gather, model.AllGather:
+		owner, offset := m.locate(0, slot)
+		return Want{owner, owner + 1, offset}
+	case model.ReduceScatter:
+		return Want{0, everyone, m.start(0, member) + slot}
+	case model.Scan:
+		return Want{0, member + 1, slot}
+	case model.ExclusiveScan:
+		return Want{0, member, slot}
+	case model.AllToAll, model.Exchange:
+		if slot < m.Lengths() {
+			return Want{model.Index(slot), model.Index(slot) + 1, int(member)}
+		}
+		sender, offset := m.locate(int(everyone+member), slot-m.Lengths())
+		return Want{sender, sender + 1, m.Lengths() + m.start(int(sender), member) + offset}
+	}
+	return Want{0, everyone, slot}
+}
+
+// Addressee returns the member that a chunk of input is for, in a collective that is [model.Op.Pairwise].
+func (m *Meaning) Addressee(sender model.Index, slot int) model.Index {
+	if slot < m.Lengths() {
+		return model.Index(slot)
+	}
+	to, _ := m.locate(int(sender), slot-m.Lengths())
+	return to
+}
+
+// Contributions yields the member and the input slot of each operand, in rank order and without padding.
+// If there is none, as at the first member of an exclusive scan, the output slot may hold anything.
+func (m *Meaning) Contributions(want Want) iter.Seq2[model.Index, int] {
+	end := want.Slot + 1
+	if m.Whole {
+		end = m.Count
+	}
+	return func(yield func(model.Index, int) bool) {
+		for member := want.Begin; member < want.End; member++ {
+			for slot := want.Slot; slot < end; slot++ {
+				if !m.IsPadding(member, slot) && !yield(member, slot) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// IsPadding reports whether a chunk of a member's input must stay out of every result.
+func (m *Meaning) IsPadding(member model.Index, slot int) bool {
+	return len(m.padding) > 0 && m.padding[model.Element{Rank: m.Members.RankAt(member), Slot: slot}]
+}
+
+// Expected computes one slot of a member's output from concrete inputs, folding from the left.
+// It reports false if the slot may hold anything.
+func Expected[V any](m *Meaning, member model.Index, slot int,
+	input func(member model.Index, slot int) V, combine func(left, right V) V,
+) (value V, defined bool) {
+	for from, at := range m.Contributions(m.Want(member, slot)) {
+		if defined {
+			value = combine(value, input(from, at))
+		} else {
+			value, defined = input(from, at), true
+		}
+	}
+	return value, defined
+}
