@@ -1,9 +1,7 @@
 package main
 
 import (
-	"errors"
-	"strconv"
-	"strings"
+	"os"
 
 	"github.com/spf13/cobra"
 
@@ -18,7 +16,8 @@ func (f *sweepFlags) register(cmd *cobra.Command) {
 	flags, options := cmd.Flags(), &f.partial
 	flags.Uint64Var(&options.Seed, "seed", suite.DefaultSeed, "the `N` that sampled cases are drawn from")
 	flags.Var(flagOf(&options.Jobs, "N", "", parsePositive), "jobs", "how many workers to use (default one per core)")
-	flags.Var(flagOf(&options.Shard, "I/N", "", parseShard), "shard", "run part I of N, counting from 0")
+	flags.Var(flagOf(&options.Shard, "I/N", "", parseShard), "shard",
+		"run part I of N, counting from 0; auto or auto/N in a Slurm array or a Kubernetes indexed Job")
 }
 
 func (f *sweepFlags) options(laws spec.Filter) suite.Options {
@@ -27,12 +26,4 @@ func (f *sweepFlags) options(laws spec.Filter) suite.Options {
 	return options
 }
 
-func parseShard(text string) (suite.Shard, error) {
-	indexText, countText, _ := strings.Cut(text, "/")
-	index, indexErr := strconv.Atoi(indexText)
-	count, countErr := strconv.Atoi(countText)
-	if indexErr != nil || countErr != nil || index < 0 || index >= count {
-		return suite.Shard{}, errors.New("it is not I/N with I from 0 to N-1")
-	}
-	return suite.Shard{Index: index, Count: count}, nil
-}
+func parseShard(text string) (suite.Shard, error) { return suite.ParseShard(text, os.Getenv) }

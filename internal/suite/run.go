@@ -5,10 +5,12 @@ import (
 	"context"
 	"fmt"
 	"runtime"
+	"runtime/debug"
 	"sync"
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -23,12 +25,6 @@ type Options struct {
 	// Progress, if set, is called after each unit, by one worker at a time.
 	Progress func(done, total int)
 }
-
-// Shard is one of Count disjoint parts of a run.
-type Shard struct{ Index, Count int }
-
-// Takes reports whether the nth unit of a run is this shard's.
-func (s Shard) Takes(nth int) bool { return s.Count == 0 || nth%s.Count == s.Index }
 
 // outcome gathers the tallies of one sweep.
 type outcome struct {
@@ -108,8 +104,12 @@ func deal(sweeps []Sweep, options Options) (outcomes []*outcome, queue []work) {
 	return outcomes, queue
 }
 
+// identify names a run by all that decides which cases a shard takes.
 func identify(outcomes []*outcome, options Options) string {
 	var run string
+	if build, ok := debug.ReadBuildInfo(); ok {
+		run = build.Main.Version
+	}
 	for _, o := range outcomes {
 		run += fmt.Sprintln(options.Laws.Among(o.Laws), o.Subject, o.Bound, o.Units)
 	}
@@ -141,14 +141,15 @@ func (o *outcome) result(law spec.Law, seed uint64, stopped error) spec.Result {
 			result.Verdict = spec.Refuted
 		}
 	case o.taken == 0:
-		result.Verdict, result.Message = spec.Skipped, "its cases are in other shards"
+		result.Verdict, result.Message = spec.Skipped, words.InOtherShards
 	case o.finished < o.taken:
 		result.Verdict, result.Findings = spec.Inconclusive, nil
 		result.Message = fmt.Sprintf("%v before every case was checked; none so far fails", stopped)
 	case result.Verdict == spec.Inconclusive:
+	case law.IsClaim() && o.taken < o.Units:
+		result.Verdict, result.Message = spec.Skipped, "its counterexample may be in another shard"
 	case law.IsClaim():
-		result.Verdict = spec.Violated
-		result.Message = "the claim is known to be false, but the search found no counterexample"
+		result.Verdict, result.Message = spec.Violated, words.UnrefutedClaim
 	default:
 		result.Verdict = spec.Holds
 	}

@@ -1,0 +1,148 @@
+package reports
+
+import (
+	"bytes"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"hash/fnv"
+	"slices"
+	"strings"
+
+	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// MaxShards is the most shards that a run may have.
+const MaxShards = 1 << 20
+
+// reportFields is a Report without its methods.
+type reportFields Report
+
+// storedReport is a report as a file holds it.
+type storedReport struct {
+	reportFields
+	Checksum string `json:"checksum,omitempty"`
+}
+
+// MarshalJSON adds a checksum, by which [Read] can tell that results were changed or taken out.
+func (r Report) MarshalJSON() ([]byte, error) {
+	var text bytes.Buffer
+	encoder := json.NewEncoder(&text)
+	encoder.SetEscapeHTML(false)
+	err := encoder.Encode(storedReport{reportFields(r), r.checksum()})
+	return text.Bytes(), err
+}
+
+// checksum covers what decides a verdict and its strength, but no wording and no file name.
+func (r Report) checksum() string {
+	hash := fnv.New64a()
+	if s := r.Shard; s != nil {
+		fmt.Fprintln(hash, s.Index, s.Count, s.Run, s.Finished)
+	}
+	for _, result := range r.Results {
+		fmt.Fprintln(hash, result.Law, result.Verdict, result.Evidence, result.Cases)
+	}
+	return fmt.Sprintf("fnv-%016x", hash.Sum64())
+}
+
+// Read reads the JSON reports in a file's text, which is UTF-8. It works out each verdict anew.
+// A report that was edited keeps its violations, and the rest of it becomes "cannot tell".
+func Read(name string, text []byte) ([]Report, error) {
+	var read []Report
+	err := formats.DecodeEach(formats.Source{Name: name, Text: text}, reportFormat, func(stored storedReport) error {
+		report := Report(stored.reportFields)
+		if err := report.normalise(); err != nil {
+			return err
+		}
+		if sign := report.signOfEditing(stored.Checksum); sign != "" {
+			report.doubt(fmt.Sprintf("%s was changed after it was written: %s", name, sign))
+			if report.Shard != nil {
+				report.Shard.Finished = false
+			}
+		}
+		report.Verdict = spec.Overall(report.Results)
+		read = append(read, report)
+		return nil
+	})
+	if err != nil {
+		return nil, err
+	}
+	return read, nil
+}
+
+// normalise puts the fixed words in lower case, and refuses what no run could have written.
+func (r *Report) normalise() error {
+	r.Format = reportFormat
+	if err := oneOf("verdict", &r.Verdict, spec.Holds, spec.Violated, spec.Inconclusive); err != nil {
+		return err
+	}
+	if r.Results == nil {
+		return errors.New(`"results" is missing`)
+	}
+	if s := r.Shard; s != nil && (s.Index < 0 || s.Index >= s.Count || s.Count > MaxShards || s.Run == "") {
+		return errors.New(`"shard" needs a "run", a "count" up to the limit of 2^20, and an "index" below it`)
+	}
+	for i := range r.Results {
+		if err := normaliseResult(&r.Results[i]); err != nil {
+			return fmt.Errorf("result %d: %w", i+1, err)
+		}
+	}
+	return nil
+}
+
+func normaliseResult(r *spec.Result) error {
+	if string(r.Counterexample) == "null" {
+		r.Counterexample = nil
+	}
+	switch r.Law = spec.Law(strings.ToLower(strings.TrimSpace(string(r.Law)))); {
+	case r.Law == "":
+		return errors.New(`"law" is missing`)
+	case r.Cases < 0:
+		return errors.New(`"cases" is negative`)
+	}
+	err := oneOf("verdict", &r.Verdict, spec.Holds, spec.Violated, spec.Inconclusive, spec.Refuted, spec.Skipped)
+	if err != nil || r.Evidence == "" && r.Verdict != spec.Holds {
+		return err
+	}
+	return oneOf("evidence", &r.Evidence, spec.Proved, spec.Exhaustive, spec.Sampled, spec.Observed)
+}
+
+func oneOf[W ~string](key string, word *W, known ...W) error {
+	if *word == "" {
+		return fmt.Errorf("%q is missing", key)
+	}
+	if *word = W(strings.ToLower(strings.TrimSpace(string(*word)))); !slices.Contains(known, *word) {
+		return fmt.Errorf("the %s %.40q is not one of %v", key, *word, known)
+	}
+	return nil
+}
+
+// signOfEditing says how a report contradicts itself, if it does. One from another program may
+// have no checksum.
+func (r Report) signOfEditing(checksum string) string {
+	if verdict := spec.Overall(r.Results); verdict != r.Verdict {
+		return fmt.Sprintf("its verdict is %q, but that of its results is %q", r.Verdict, verdict)
+	}
+	for _, result := range r.Results {
+		passes := result.Verdict == spec.Holds || result.Verdict == spec.Skipped
+		if passes && (result.Counterexample != nil || result.Findings.Verdict() == spec.Violated) ||
+			result.Verdict == spec.Refuted && !result.Law.IsClaim() {
+			return fmt.Sprintf("%s failed, but its verdict is %q", result.Law, result.Verdict)
+		}
+	}
+	if checksum != "" && !strings.EqualFold(strings.TrimSpace(checksum), r.checksum()) {
+		return "its checksum does not match"
+	}
+	return ""
+}
+
+// doubt turns every result that is no violation into "cannot tell", and gives the reason in a note too.
+func (r *Report) doubt(why string) {
+	for i := range r.Results {
+		if result := &r.Results[i]; result.Verdict != spec.Violated {
+			result.Verdict, result.Message, result.Findings, result.Follows = spec.Inconclusive, why, nil, ""
+		}
+	}
+	r.Verdict, r.Notes = spec.Overall(r.Results), append(r.Notes, why)
+}
