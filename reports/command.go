@@ -19,14 +19,13 @@ func (p *page) command(prefix, command string) {
 	line := prefix
 	for i, word := range shellWords(command) {
 		size := cells(word + ` \`)
-		if i > 0 {
-			// A word that fits on no line may as well start on this one, if there is some room.
-			if cells(line)+1+size > columns && (len(indent)+size <= columns || cells(line) > columns-20) {
-				p.line(line + ` \`)
-				line = indent
-			} else {
-				line += " "
-			}
+		switch {
+		case i == 0:
+		case cells(line)+1+size <= columns:
+			line += " "
+		default:
+			p.line(line + ` \`)
+			line = indent[:min(len(indent), max(columns-size, 0))]
 		}
 		if cells(line)+size <= columns {
 			line += word
@@ -43,7 +42,7 @@ func (p *page) longWord(line, word string) string {
 	used := cells(line)
 	for quote := unquoted; word != ""; {
 		piece, after := quote.next(word)
-		if used+cells(piece+`'\`) > columns {
+		if used+cells(piece+`'\`) > columns-1 {
 			if quote == singleQuoted || quote == dollarQuoted {
 				p.line(line + `'\`)
 				line = string(quote)

@@ -25,17 +25,25 @@ func (p *page) gap() {
 
 // wrap writes text from anywhere after a prefix, continuing under its own start.
 func (p *page) wrap(prefix, text string) {
-	indent := cells(prefix)
-	for rest := words.Printable(text); rest != ""; prefix = strings.Repeat(" ", indent) {
-		end := len(fitting(rest, max(columns-indent, 2)))
+	for _, line := range wrapped(text, columns-cells(prefix)) {
+		p.line(prefix + line)
+		prefix = strings.Repeat(" ", cells(prefix))
+	}
+}
+
+// wrapped makes text printable and breaks it, at spaces where it can, into lines of at most limit cells.
+func wrapped(text string, limit int) []string {
+	var lines []string
+	for rest := words.Printable(text); rest != ""; {
+		end := len(fitting(rest, max(limit, 2)))
 		if end < len(rest) {
 			if space := strings.LastIndexByte(rest[:end+1], ' '); space > 0 {
 				end = space
 			}
 		}
-		p.line(prefix + rest[:end])
-		rest = strings.TrimLeft(rest[end:], " ")
+		lines, rest = append(lines, rest[:end]), strings.TrimLeft(rest[end:], " ")
 	}
+	return lines
 }
 
 // fitting returns as much of text as takes up at most limit cells.

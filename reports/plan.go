@@ -45,6 +45,12 @@ func (plan Plan) title() string {
 	return fmt.Sprintf("%s over %v by %v, %s", plan.Op, plan.Tile, plan.Tiling, plan.Order)
 }
 
+// measures is for a plan that has an ingress.
+func (plan Plan) measures() string {
+	return fmt.Sprintf("%s, ingress %d, depth %d, fan-out %d",
+		words.Count(plan.Group().LiveCount(), "live member"), *plan.Ingress, plan.Depth, plan.FanOut)
+}
+
 // WriteText draws the tree for a terminal, with its depth and fan-out.
 func (plan Plan) WriteText(w io.Writer) error {
 	tree, err := plan.labels()
@@ -60,8 +66,8 @@ func (plan Plan) WriteText(w io.Writer) error {
 		p.line("every member is down, so there is no schedule")
 	} else {
 		live := plan.Group().LiveCount()
-		p.line(fmt.Sprintf("%s, ingress %d, depth %d, fan-out %d\n",
-			words.Count(live, "live member"), *plan.Ingress, plan.Depth, plan.FanOut))
+		p.wrap("", plan.measures())
+		p.gap()
 		if whole := p.tree(tree); !whole || live > maxDrawnNodes {
 			p.line("(only the top of the tree is drawn; --format json or dot has all of it)")
 		}
@@ -126,11 +132,11 @@ func (p *page) tree(root *model.Tree[string]) bool {
 	var draw func(node *model.Tree[string], lead, under string, depth int)
 	draw = func(node *model.Tree[string], lead, under string, depth int) {
 		if depth == maxDrawnDepth && len(node.Children) > 0 {
-			p.line(lead + node.Value + " …")
+			p.wrap(lead, node.Value+" …")
 			whole = false
 			return
 		}
-		p.line(lead + node.Value)
+		p.wrap(lead, node.Value)
 		for i, child := range node.Children {
 			if i == len(node.Children)-1 {
 				draw(child, under+"└─ ", under+"   ", depth+1)

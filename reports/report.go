@@ -55,15 +55,16 @@ const (
 	Text  Format = "text"
 	JSON  Format = "json"
 	JUnit Format = "junit"
+	HTML  Format = "html"
 )
 
 // ParseFormat reads the name of a format.
 func ParseFormat(text string) (Format, error) {
 	switch format := Format(strings.ToLower(text)); format {
-	case Text, JSON, JUnit:
+	case Text, JSON, JUnit, HTML:
 		return format, nil
 	}
-	return "", fmt.Errorf("%.40q is not text, json or junit", text)
+	return "", fmt.Errorf("%.40q is not text, json, junit or html", text)
 }
 
 // Style is how to render a report.
@@ -78,6 +79,8 @@ func (r Report) Write(w io.Writer, style Style) error {
 	switch style.Format {
 	case JUnit:
 		return r.writeJUnit(w)
+	case HTML:
+		return r.writeHTML(w)
 	case JSON:
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")

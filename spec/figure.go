@@ -5,6 +5,8 @@ import "github.com/tilecheck/tilecheck/model"
 // Figure is what a report needs to draw a counterexample. It is stored with the result, so it holds
 // only the neighbourhood of the fault: a few hundred items at most.
 type Figure struct {
+	// Grid is the members of a schedule, with its steps drawn over them.
+	Grid *Grid `json:"grid,omitempty"`
 	// Sequence is a run, from first to last, for a sequence diagram.
 	Sequence []Moment `json:"sequence,omitempty"`
 	// Waits is who waits for whom in a deadlock.
@@ -28,4 +30,47 @@ type Wait struct {
 	Rank  model.Rank `json:"rank"`
 	For   model.Rank `json:"for"`
 	Label string     `json:"label"`
+}
+
+// Grid is some or all of a schedule's members, and the steps between those.
+type Grid struct {
+	Op model.Op `json:"op"`
+	// Members and Steps count the whole schedule's, drawn or not.
+	Members int     `json:"members"`
+	Steps   int     `json:"steps"`
+	Cells   []Cell  `json:"cells"`
+	Arrows  []Arrow `json:"arrows,omitempty"`
+}
+
+// Cell is one rank of a grid. Row and Column are its place among all the members, so a grid of a
+// neighbourhood has gaps. Ranks that are not members are in row -1.
+type Cell struct {
+	Rank   model.Rank `json:"rank"`
+	Row    int        `json:"row"`
+	Column int        `json:"column"`
+	// Entry is set for the root, and for each member that an outside caller sends to.
+	Entry bool `json:"entry,omitempty"`
+	Mark  Mark `json:"mark,omitempty"`
+}
+
+// Mark says what is special about a rank. Where steps lead towards the root, read "sends" for "receives".
+type Mark string
+
+// The marks. A live member that is served once has none.
+const (
+	MarkDown     Mark = "down"
+	MarkStranger Mark = "stranger" // it is not a member
+	MarkMissed   Mark = "missed"   // it never receives
+	MarkTwice    Mark = "twice"    // it receives more often than it should
+	MarkCutOff   Mark = "cut-off"  // it receives, but no chain of steps joins it to the root
+	MarkBlamed   Mark = "blamed"   // a finding names it for another reason
+)
+
+// Arrow is one step of a grid.
+type Arrow struct {
+	From model.Rank `json:"from"`
+	To   model.Rank `json:"to"`
+	// Number is the step's place in its list, from 1, or 0 if the steps are in no list.
+	Number int  `json:"number,omitempty"`
+	Fault  bool `json:"fault,omitempty"`
 }

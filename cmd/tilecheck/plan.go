@@ -29,7 +29,8 @@ func init() {
 		Short: "Show the tree and the schedule that a tiling makes",
 		Example: `  tilecheck plan --tile 2x4 --tiling bisection
   tilecheck plan --tile host=2,gpu=4 --select gpu=0:4:2 --down 0
-  tilecheck plan --tile 2x4 --reverse --format json -o reduce.json`,
+  tilecheck plan --tile 2x4 --reverse --format json -o reduce.json
+  tilecheck plan --tile 4x4 --tiling fanout:3 --format html -o plan.html`,
 		Args: cobra.NoArgs,
 		RunE: func(*cobra.Command, []string) error { return p.run() },
 	}
@@ -37,17 +38,17 @@ func init() {
 	p.output.register(cmd)
 	cmd.Flags().Var(flagOf(&p.op, "OP", "broadcast", model.ParseOp), "op", "broadcast, scatter, gather, reduce or allreduce")
 	cmd.Flags().BoolVar(&p.reverse, "reverse", false, "lead the steps towards the root, last step first")
-	cmd.Flags().StringVar(&p.format, "format", "text", "the `FORMAT`: text, json (a schedule file) or dot")
-	cmd.Flags().StringVar(&p.view, "view", "routed", "the `TREE` that text draws: routed, send, hop or decomposition")
+	cmd.Flags().StringVar(&p.format, "format", "text", "the `FORMAT`: text, json (a schedule file), dot or html")
+	cmd.Flags().StringVar(&p.view, "view", "routed", "the `TREE` to draw: routed, send, hop or decomposition")
 	root.AddCommand(cmd)
 }
 
 func (p *planCommand) run() error {
 	write := map[string]func(reports.Plan, io.Writer) error{
-		"text": reports.Plan.WriteText, "json": writeScheduleFile, "dot": reports.Plan.WriteDOT,
+		"text": reports.Plan.WriteText, "json": writeScheduleFile, "dot": reports.Plan.WriteDOT, "html": writePlanPage,
 	}[strings.ToLower(p.format)]
 	if write == nil {
-		return fmt.Errorf("--format: %.40q is not text, json or dot", p.format)
+		return fmt.Errorf("--format: %.40q is not text, json, dot or html", p.format)
 	}
 	c, err := p.cast()
 	if err != nil {
@@ -56,14 +57,23 @@ func (p *planCommand) run() error {
 	if p.reverse && !p.op.Inward() {
 		p.op = model.Schedule{Op: p.op}.Reverse().Op
 	}
+	stop := startProgress("plan")
 	plan, err := suite.Plan(c, p.op, reports.View(strings.ToLower(p.view)))
+	stop()
 	if err != nil {
 		return err
 	}
 	for _, warning := range plan.Warnings {
 		fmt.Fprintln(os.Stderr, "warning:", warning)
 	}
+	if p.toFile() { // on standard output, progress could land in the middle of the plan
+		defer startProgress("writing")()
+	}
 	return p.write(func(w io.Writer) error { return write(plan, w) })
+}
+
+func writePlanPage(plan reports.Plan, w io.Writer) error {
+	return plan.WriteHTML(w, suite.PlanGrid(plan))
 }
 
 func writeScheduleFile(plan reports.Plan, w io.Writer) error {

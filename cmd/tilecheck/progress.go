@@ -27,6 +27,7 @@ func startProgress(label string) (stop func()) {
 	var drawing sync.WaitGroup
 	drawing.Go(func() {
 		var bar *progressbar.ProgressBar
+		var total int64
 		for delay := time.Second; ; delay = 100 * time.Millisecond {
 			select {
 			case <-stopped:
@@ -36,8 +37,12 @@ func startProgress(label string) (stop func()) {
 				return
 			case <-time.After(delay):
 			}
-			if bar == nil {
-				bar = newBar(label)
+			// A command may learn its total late, or go on to a stage with another.
+			if now := progress.total.Load(); bar == nil || now != total {
+				if bar != nil {
+					_ = bar.Clear()
+				}
+				bar, total = newBar(label, now), now
 			}
 			_ = bar.Set64(progress.done.Load())
 			_ = bar.RenderBlank()
@@ -49,8 +54,7 @@ func startProgress(label string) (stop func()) {
 	}
 }
 
-func newBar(label string) *progressbar.ProgressBar {
-	total := progress.total.Load()
+func newBar(label string, total int64) *progressbar.ProgressBar {
 	if total == 0 {
 		total = -1
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/suite"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -45,7 +46,8 @@ func (f *reportFlags) register(cmd *cobra.Command) {
 
 // finish writes the report and returns its exit code.
 func (f *reportFlags) finish(report reports.Report) error {
-	colour := !f.toFile() && term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == ""
+	colour := !f.toFile() && term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == "" &&
+		os.Getenv("TERM") != "dumb"
 	err := f.write(func(w io.Writer) error { return report.Write(w, reports.Style{Format: f.format, Colour: colour}) })
 	switch {
 	case err != nil:
@@ -94,6 +96,7 @@ func (f *checkingFlags) run(cmd *cobra.Command, check func(context.Context, spec
 	}
 	stop := startProgress(cmd.Name())
 	report, err := check(ctx, laws)
+	suite.Illustrate(report)
 	stop()
 	if err != nil {
 		return err

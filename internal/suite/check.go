@@ -132,6 +132,7 @@ func (c Checker) checkProfiles(run []formats.Source) ([]spec.Result, error) {
 		return nil, errNoLaw
 	}
 	findings := invariants.Traffic(traffic)
+	figure := trafficFigure(traffic, findings)
 	findings.Add(spec.Finding{Law: spec.CastCausal, Kind: "unordered", Unsure: true,
 		Message: "a profile does not record the order of messages"})
 	var paths []string
@@ -139,7 +140,8 @@ func (c Checker) checkProfiles(run []formats.Source) ([]spec.Result, error) {
 		paths = append(paths, source.Name)
 	}
 	return findings.Results(laws, spec.Result{
-		Subject: runName(run[0]) + "*.prof", Evidence: spec.Observed, Cases: 1, Replay: c.replay(paths),
+		Subject: runName(run[0]) + "*.prof", Evidence: spec.Observed, Cases: 1,
+		Replay: c.replay(paths), Figure: figure,
 		Counterexample: toJSON(map[string]any{"ranks": traffic.Members.Len(), "op": traffic.Op, "root": traffic.Root}),
 	}), nil
 }

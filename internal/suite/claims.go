@@ -12,24 +12,40 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
+// castClaim is a tempting claim about casts.
+type castClaim struct {
+	law spec.Law
+	// failures says whether the search tries ranks down.
+	failures bool
+	// judge returns the schedule that the claim is about, given a case's own, and what is wrong with it.
+	judge func(gen.Cast, model.Schedule) (model.Schedule, spec.Findings)
+}
+
+func castClaims() []castClaim {
+	measured := func(law spec.Law, failures bool, check func(gen.Cast, invariants.Extent) spec.Findings) castClaim {
+		return castClaim{law, failures, func(c gen.Cast, s model.Schedule) (model.Schedule, spec.Findings) {
+			return s, check(c, invariants.Measure(c.Tile, slices.Values(s.Steps)))
+		}}
+	}
+	return []castClaim{
+		measured(spec.ClaimFanOutSurvivesFailure, true, fanOutSurvives),
+		measured(spec.ClaimLogarithmicDepth, false, depthIsLogarithmic),
+		{spec.ClaimReduceInRankOrder, false, foldsInRankOrder},
+		{spec.ClaimFlippedListRuns, false, flippedListRuns},
+		{spec.ClaimAnyRepresentative, false, anyRepresentative},
+	}
+}
+
 func claimSweeps() []Sweep {
-	search := func(law spec.Law, failures bool, check func(gen.Cast, model.Schedule) spec.Findings) Sweep {
-		return castProperty(onSchedule(law, func(c gen.Cast, s model.Schedule) spec.Findings {
-			return under(law, check(c, s))
-		}), law).Search(smallCasts(failures))
+	var sweeps []Sweep
+	for _, claim := range castClaims() {
+		check := onSchedule(claim.law, func(c gen.Cast, s model.Schedule) spec.Findings {
+			_, findings := claim.judge(c, s)
+			return under(claim.law, findings)
+		})
+		sweeps = append(sweeps, castProperty(check, claim.law).Search(smallCasts(claim.failures)))
 	}
-	measured := func(claim func(gen.Cast, invariants.Extent) spec.Findings) func(gen.Cast, model.Schedule) spec.Findings {
-		return func(c gen.Cast, s model.Schedule) spec.Findings {
-			return claim(c, invariants.Measure(c.Tile, slices.Values(s.Steps)))
-		}
-	}
-	return []Sweep{
-		search(spec.ClaimFanOutSurvivesFailure, true, measured(fanOutSurvives)),
-		search(spec.ClaimLogarithmicDepth, false, measured(depthIsLogarithmic)),
-		search(spec.ClaimReduceInRankOrder, false, foldsInRankOrder),
-		search(spec.ClaimFlippedListRuns, false, flippedListRuns),
-		search(spec.ClaimAnyRepresentative, false, anyRepresentative),
-	}
+	return sweeps
 }
 
 func smallCasts(failures bool) iter.Seq[gen.Cast] {
@@ -72,34 +88,34 @@ func Warnings(c gen.Cast, got invariants.Extent) []string {
 	return warnings
 }
 
-func foldsInRankOrder(_ gen.Cast, s model.Schedule) spec.Findings {
+func foldsInRankOrder(_ gen.Cast, s model.Schedule) (model.Schedule, spec.Findings) {
 	tree, err := s.Tree()
 	if err != nil {
-		return nil
+		return s, nil
 	}
 	var order []model.Rank
 	for node := range tree.Preorder() {
 		order = append(order, node.Value)
 	}
 	if slices.IsSorted(order) {
-		return nil
+		return s, nil
 	}
-	return spec.Found(spec.ClaimReduceInRankOrder, "order", "the fold takes ranks %s, in that order",
+	return s.Reverse(), spec.Found(spec.ClaimReduceInRankOrder, "order", "the fold takes ranks %s, in that order",
 		words.List(order[:min(len(order), 16)], len(order)))
 }
 
-func flippedListRuns(_ gen.Cast, s model.Schedule) spec.Findings {
+func flippedListRuns(_ gen.Cast, s model.Schedule) (model.Schedule, spec.Findings) {
 	flipped := s.Reverse()
 	slices.Reverse(flipped.Steps)
-	return invariants.Cast(flipped, invariants.Ordered)
+	return flipped, invariants.Cast(flipped, invariants.Ordered)
 }
 
 // anyRepresentative routes with the whole tile represented by its last member, and every other
 // tile by its first. No one priority makes those choices.
-func anyRepresentative(c gen.Cast, s model.Schedule) spec.Findings {
+func anyRepresentative(c gen.Cast, s model.Schedule) (model.Schedule, spec.Findings) {
 	parts, err := tiling.Decompose(c.Tile, c.Tiling.Tiling)
 	if err != nil || c.Tile.Len() == 1 || c.Down.Len() > 0 {
-		return nil
+		return s, nil
 	}
 	last := c.Tile.RankAt(model.Index(c.Tile.Len() - 1))
 	s.Entries, s.Steps = []model.Rank{last}, nil
@@ -118,5 +134,5 @@ func anyRepresentative(c gen.Cast, s model.Schedule) spec.Findings {
 	if len(findings) > 0 {
 		findings[0].Message = "if the whole tile takes its last member and other tiles their first, " + findings[0].Message
 	}
-	return findings
+	return s, findings
 }

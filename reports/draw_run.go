@@ -1,0 +1,223 @@
+package reports
+
+import (
+	"fmt"
+	"html"
+	"math"
+	"slices"
+
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+const (
+	maxSequenceRows = 120
+	maxLanes        = 10
+	maxDrawnWaits   = 12
+	maxHistoryBytes = 600 << 10
+)
+
+// figure draws each part of a counterexample that is there.
+func (m *markup) figure(figure *spec.Figure) {
+	if figure.Grid != nil {
+		m.grid(figure.Grid)
+	}
+	if len(figure.Waits) > 0 {
+		m.waits(figure.Waits)
+	}
+	if len(figure.Sequence) > 0 {
+		m.sequence(figure.Sequence)
+	}
+	if figure.History != "" {
+		m.history(figure.History)
+	}
+}
+
+// lanesOf picks the ranks that get a lane of their own: those at fault, then those that act last.
+func lanesOf(moments []spec.Moment) (lanes []model.Rank, others bool) {
+	for _, faultsOnly := range []bool{true, false} {
+		for _, moment := range slices.Backward(moments) {
+			for _, rank := range []*model.Rank{&moment.Rank, moment.To} {
+				switch {
+				case rank == nil || faultsOnly && !moment.Fault || slices.Contains(lanes, *rank):
+				case len(lanes) < maxLanes:
+					lanes = append(lanes, *rank)
+				default:
+					others = true
+				}
+			}
+		}
+	}
+	slices.Sort(lanes)
+	return lanes, others
+}
+
+// sequence draws a run: a lane for each rank, time going down, and each moment in words at the side.
+func (m *markup) sequence(sequence []spec.Moment) {
+	moments, before := aroundFault(sequence, maxSequenceRows)
+	lanes, others := lanesOf(moments)
+	var names []string
+	pitch := 0.0
+	for _, rank := range lanes {
+		names = append(names, fmt.Sprint(rank))
+		if len(lanes) <= 6 {
+			names[len(names)-1] = fmt.Sprint("rank ", rank)
+		}
+	}
+	if others {
+		names = append(names, "rest")
+	}
+	for _, name := range names {
+		pitch = max(pitch, textWidth(name)+24)
+	}
+	laneOf := func(rank model.Rank) float64 {
+		if i := slices.Index(lanes, rank); i >= 0 {
+			return float64(i) * pitch
+		}
+		return float64(len(lanes)) * pitch
+	}
+	const lineHeight, padding = 17, 5
+	left, textAt := -pitch/2-36, (float64(len(names))-0.5)*pitch+8
+	room := max(44, int((900-textAt+left)/charWidth))
+	var c, bands, rows canvas
+	y := 20.0
+	for i, moment := range moments {
+		class, text := "", moment.Label
+		if others {
+			text = tell(moment)
+		}
+		if moment.Fault {
+			class, text = "fault", "✕ "+text
+		}
+		lines := wrapped(words.Clip(text, 3*room), room)
+		height, at := float64(max(len(lines), 1))*lineHeight+2*padding, point{laneOf(moment.Rank), y + padding + lineHeight/2}
+		if right := textAt + float64(room)*charWidth; moment.Fault {
+			bands.box("band", point{(left + right) / 2, y + height/2}, point{(right - left) / 2, height/2 - 1})
+		}
+		rows.label("small", point{left + 16, at.y}, fmt.Sprint(before+i+1))
+		rows.box("dot "+class, at, point{4, 4})
+		if moment.To != nil && laneOf(*moment.To) != at.x {
+			rows.arrow(class, straight(at, point{laneOf(*moment.To), at.y}))
+		}
+		for j, line := range lines {
+			rows.labelFrom(class, point{textAt, at.y + float64(j)*lineHeight}, line)
+		}
+		y += height
+	}
+	c.overlay(&bands)
+	for i, name := range names {
+		head := point{float64(i) * pitch, 0}
+		c.line("lane", head, point{head.x, y})
+		c.box("face", head, point{pitch/2 - 4, 13})
+		c.label("", head, name)
+	}
+	c.overlay(&rows)
+	caption := "Time goes down."
+	if len(moments) < len(sequence) {
+		caption += fmt.Sprintf(" Steps %d to %d of %s are drawn.", before+1, before+len(moments), words.Number(len(sequence)))
+	}
+	m.add(`<figure class="sequence">`)
+	m.drawing(&c, "A sequence diagram of the run")
+	m.add("<figcaption>%v</figcaption></figure>\n", caption)
+}
+
+// waitCycle returns the positions of some waits that come round to where they began, in order.
+func waitCycle(waits []spec.Wait) []int {
+	of := map[model.Rank][]int{}
+	for i, wait := range waits {
+		of[wait.Rank] = append(of[wait.Rank], i)
+	}
+	type visit struct {
+		rank  model.Rank
+		tried int
+	}
+	onPath, seen := map[model.Rank]int{}, map[model.Rank]bool{}
+	for _, start := range waits {
+		for path := []visit{{rank: start.Rank}}; len(path) > 0; {
+			top := &path[len(path)-1]
+			if top.tried == 0 && seen[top.rank] || top.tried == len(of[top.rank]) {
+				delete(onPath, top.rank)
+				path = path[:len(path)-1]
+				continue
+			}
+			onPath[top.rank], seen[top.rank] = len(path)-1, true
+			next := waits[of[top.rank][top.tried]].For
+			top.tried++
+			if at, closes := onPath[next]; closes {
+				var cycle []int
+				for _, v := range path[at:] {
+					cycle = append(cycle, of[v.rank][v.tried-1])
+				}
+				return cycle
+			}
+			path = append(path, visit{rank: next})
+		}
+	}
+	return nil
+}
+
+// waits draws ranks round a circle, with an arrow from each to the one it waits for, the cycle first.
+func (m *markup) waits(waits []spec.Wait) {
+	cycle := waitCycle(waits)
+	order := slices.Clone(cycle[:min(len(cycle), maxDrawnWaits)])
+	for i := 0; i < len(waits) && len(order) < maxDrawnWaits; i++ {
+		if !slices.Contains(order, i) {
+			order = append(order, i)
+		}
+	}
+	var ranks []model.Rank
+	half := point{24, 17}
+	for _, i := range order {
+		for _, rank := range []model.Rank{waits[i].Rank, waits[i].For} {
+			if !slices.Contains(ranks, rank) {
+				ranks, half.x = append(ranks, rank), max(half.x, textWidth(fmt.Sprint(rank))*0.55+8)
+			}
+		}
+	}
+	centreOf := func(rank model.Rank) point {
+		angle := math.Pi + 2*math.Pi*float64(slices.Index(ranks, rank))/float64(len(ranks))
+		return point{math.Cos(angle), math.Sin(angle)}.times(max(60+half.x, float64(len(ranks))*(2*half.x+52)/(2*math.Pi)))
+	}
+	var c canvas
+	var list markup
+	for _, rank := range ranks {
+		c.box("face", centreOf(rank), half)
+		c.label("rank", centreOf(rank), fmt.Sprint(rank))
+	}
+	for n, i := range order {
+		class, from, to, reach := "", centreOf(waits[i].Rank), centreOf(waits[i].For), half.plus(point{3, 3})
+		if n < len(cycle) {
+			class = "fault"
+		}
+		guide := bowed(from, to, to.minus(from).length()/6)
+		route := bowed(edge(from, reach, guide[1]), edge(to, reach, guide[2]), to.minus(from).length()/10)
+		if from == to {
+			route = loop(from, reach, 0)
+		}
+		c.arrow(class, route)
+		c.tag(class, route.middle(), fmt.Sprint(n+1))
+		list.add(`<li><b>rank %v waits for %v</b> %v</li>`, waits[i].Rank, waits[i].For, words.Clip(waits[i].Label, 400))
+	}
+	caption := "Each arrow points to the rank that is waited for."
+	if len(cycle) > 0 {
+		caption += fmt.Sprintf(" The heavy ones are a cycle of %s.", words.Count(len(cycle), "wait"))
+	}
+	if len(order) < len(waits) {
+		caption += fmt.Sprintf(" %d of %s are drawn.", len(order), words.Count(len(waits), "wait"))
+	}
+	m.add(`<figure class="waits"><div class="beside">`)
+	m.drawing(&c, "Who waits for whom")
+	m.add("<ol>%v</ol></div><figcaption>%v</figcaption></figure>\n", list.escaped(), caption)
+}
+
+// history shows porcupine's page, which needs scripts, in a frame that cannot reach the page around it.
+func (m *markup) history(page string) {
+	if page = html.EscapeString(page); len(page) > maxHistoryBytes {
+		m.add("<p class=\"aside\">Porcupine's view of the history is too large for this page; the JSON report has it.</p>\n")
+		return
+	}
+	m.add(`<figure class="history"><iframe sandbox="allow-scripts" title="Porcupine's view of the history" srcdoc="%v">`+
+		"</iframe><figcaption>Porcupine's view of the history. It needs scripts; the account above does not."+
+		"</figcaption></figure>\n", escaped(page))
+}
