@@ -1,0 +1,55 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tilecheck/tilecheck/internal/conformance/mpi"
+	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/reports"
+)
+
+// mpiFlags are the flags of conform that test an MPI library.
+type mpiFlags struct {
+	on      bool
+	ops     []string
+	partial mpi.Options
+}
+
+func (f *mpiFlags) register(cmd *cobra.Command) {
+	flags, options := cmd.Flags(), &f.partial
+	flags.BoolVar(&f.on, "mpi", false, "test an MPI library's collectives; COMMAND is its launcher, without -n")
+	flags.Var(flagOf(&options.Compiler, "COMMAND", "", mpi.ParseCompiler), "mpicc",
+		"with --mpi, the library's C compiler (default mpicc)")
+	flags.Var(flagOf(&options.Ranks, "COUNTS", "", mpi.ParseRankCounts), "ranks",
+		"with --mpi, the rank counts to test, such as 4 or 2,5-8 (default 1-6)")
+	flags.StringSliceVar(&f.ops, "op", nil, "with --mpi, test only `OP`, such as reduce or MPI_Igatherv")
+	flags.Var(flagOf(&options.Case, "JSON", "", optional(mpi.ParseCase)), "mpi-case",
+		"with --mpi, make only this call, a counterexample from a report")
+	cmd.MarkFlagsMutuallyExclusive("mpi-case", "op")
+}
+
+// chosen is also true of a flag that needs --mpi, so that run refuses it rather than nobody reading it.
+func (f *mpiFlags) chosen() bool {
+	return f.on || f.ops != nil || f.partial.Compiler != nil || f.partial.Ranks != nil || f.partial.Case != nil
+}
+
+func (f *mpiFlags) run(
+	ctx context.Context, launcher []string, timeout time.Duration, options suite.Options,
+) (_ reports.Report, err error) {
+	if !f.on {
+		return reports.Report{}, errors.New("--mpicc, --ranks, --op and --mpi-case need --mpi")
+	}
+	all := f.partial
+	all.Options, all.Launcher, all.Timeout = options, launcher, timeout
+	if f.ops != nil {
+		if all.Functions, err = mpi.ParseFunctions(f.ops); err != nil {
+			return reports.Report{}, fmt.Errorf("--op: %w", err)
+		}
+	}
+	return mpi.Run(ctx, all)
+}

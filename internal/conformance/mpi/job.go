@@ -1,0 +1,225 @@
+package mpi
+
+import (
+	"bytes"
+	"cmp"
+	"context"
+	_ "embed" // for the driver
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/tilecheck/tilecheck/internal/child"
+	"github.com/tilecheck/tilecheck/internal/words"
+)
+
+//go:embed driver/driver.c
+var driverSource []byte
+
+const pollInterval = 200 * time.Microsecond
+
+var (
+	errTimeout = errors.New("no reply")
+	errEnded   = errors.New("the launcher ended")
+)
+
+// compile builds the driver in a folder and returns its path.
+func compile(ctx context.Context, compiler []string, folder string) (string, error) {
+	source, driver := filepath.Join(folder, "driver.c"), filepath.Join(folder, "driver")
+	if err := os.WriteFile(source, driverSource, 0o600); err != nil {
+		return "", err
+	}
+	process, err := start(ctx, compiler, "-O2", "-o", driver, source)
+	if err != nil {
+		return "", fmt.Errorf("%w; name the library's C compiler with --mpicc", err)
+	}
+	if err = process.Wait(); err == nil {
+		_, err = os.Stat(driver)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s cannot compile the driver, which needs C99 and MPI 3: %w%s",
+			words.Command(compiler...), err, lastWords(process))
+	}
+	return driver, nil
+}
+
+func start(ctx context.Context, command []string, more ...string) (*child.Process, error) {
+	return child.Start(ctx, exec.Command(command[0], slices.Concat(command[1:], more)...))
+}
+
+// lastWords is a program's standard error in one line, without the rules that launchers draw.
+func lastWords(process *child.Process) string {
+	said := slices.DeleteFunc(strings.Fields(process.Stderr()), func(word string) bool {
+		return len(word) > 3 && strings.Trim(word, "-=*") == ""
+	})
+	if len(said) == 0 {
+		return ""
+	}
+	return "; it said: " + words.Clip(strings.Join(said, " "), 600)
+}
+
+// job is one launch of the driver.
+type job struct {
+	process *child.Process
+	ranks   []*mailbox
+	library string
+}
+
+// mailbox is the pair of files through which one rank is reached.
+type mailbox struct {
+	orders, replies *os.File
+	unread          []byte
+}
+
+// reply is a line from the driver.
+type reply struct{ word, rest string }
+
+func openMailbox(folder string, rank int) (*mailbox, error) {
+	create := func(name string) (*os.File, error) {
+		path := filepath.Join(folder, fmt.Sprint(name, ".", rank))
+		_ = os.Remove(path) // an earlier launch's
+		return os.Create(path)
+	}
+	orders, ordersErr := create("orders")
+	replies, repliesErr := create("replies")
+	return &mailbox{orders: orders, replies: replies}, errors.Join(ordersErr, repliesErr)
+}
+
+// update replaces latest with the last whole line that has come, if any has.
+func (m *mailbox) update(latest *reply) error {
+	more, err := io.ReadAll(m.replies)
+	m.unread = append(m.unread, more...)
+	for {
+		line, rest, whole := bytes.Cut(m.unread, []byte("\n"))
+		if !whole {
+			return err
+		}
+		m.unread = rest
+		latest.word, latest.rest, _ = strings.Cut(string(line), " ")
+	}
+}
+
+// launch starts size ranks and waits until each has shown that it is one of them.
+func launch(ctx context.Context, launcher []string, driver string, size int, limit time.Duration) (_ *job, err error) {
+	j := &job{}
+	defer func() {
+		if err != nil {
+			j.kill()
+		}
+	}()
+	for rank := range size {
+		box, err := openMailbox(filepath.Dir(driver), rank)
+		if j.ranks = append(j.ranks, box); err != nil {
+			return nil, err
+		}
+	}
+	if j.process, err = start(ctx, launcher, "-n", strconv.Itoa(size), driver); err != nil {
+		return nil, err
+	}
+	isOne := func(r reply) bool { return strings.HasPrefix(r.rest, fmt.Sprint(size, " ")) }
+	isStray := func(r reply) bool { return r.word == ready && !isOne(r) }
+	replies, err := await(ctx, j, j.ranks, limit, func(replies []reply) bool {
+		return slices.ContainsFunc(replies, isStray) || all(replies, ready)
+	})
+	const hint = "the launcher and --mpicc must belong to the same MPI"
+	command := words.Command(slices.Concat(launcher, []string{"-n", strconv.Itoa(size)})...)
+	if stray := slices.IndexFunc(replies, isStray); stray >= 0 {
+		believed, library, _ := strings.Cut(replies[stray].rest, " ")
+		return nil, fmt.Errorf("%s started a driver, built with %s, that is rank %d of %s: %s, "+
+			"and the launcher's flags must not set the number of ranks", command, tidy(library), stray, believed, hint)
+	}
+	switch {
+	case errors.Is(err, errTimeout):
+		return nil, fmt.Errorf("%s did not start its ranks within %v (%s, and every host must see TMPDIR)%s",
+			command, limit, hint, lastWords(j.process))
+	case errors.Is(err, errEnded):
+		return nil, fmt.Errorf("%s ended (%s) before its ranks had started (%s)%s",
+			command, j.ending(), hint, lastWords(j.process))
+	case err != nil:
+		return nil, err
+	}
+	_, library, _ := strings.Cut(replies[0].rest, " ")
+	j.library = tidy(library)
+	return j, nil
+}
+
+func tidy(text string) string { return words.Clip(strings.Join(strings.Fields(text), " "), 400) }
+
+func all(replies []reply, word string) bool {
+	return !slices.ContainsFunc(replies, func(r reply) bool { return r.word != word })
+}
+
+// await reads replies until they are enough, the launcher ends or the time is up. It returns the
+// latest from each rank.
+func await(ctx context.Context, j *job, ranks []*mailbox, limit time.Duration, enough func([]reply) bool) ([]reply, error) {
+	replies := make([]reply, len(ranks))
+	for began := time.Now(); ; time.Sleep(pollInterval) {
+		// Decide first and read second, so that a reply that came in time is never missed.
+		var stop error
+		select {
+		case <-j.process.Done():
+			stop = errEnded
+		default:
+			if time.Since(began) > limit {
+				stop = errTimeout
+			}
+		}
+		for i, rank := range ranks {
+			if err := rank.update(&replies[i]); err != nil {
+				return replies, err
+			}
+		}
+		if enough(replies) {
+			return replies, nil
+		}
+		if err := cmp.Or(ctx.Err(), stop); err != nil {
+			return replies, err
+		}
+	}
+}
+
+// ending says how the launcher ended.
+func (j *job) ending() string {
+	if err := j.process.Wait(); err != nil {
+		return err.Error()
+	}
+	return "exit status 0"
+}
+
+// finish lets the ranks call MPI_Finalize, and returns an error if that does not go well.
+func (j *job) finish(limit time.Duration) error {
+	for _, rank := range j.ranks {
+		if _, err := rank.orders.WriteString("stop\n"); err != nil {
+			return err
+		}
+	}
+	select {
+	case <-time.After(limit):
+		return fmt.Errorf("the launcher had not ended %v after the last call", limit)
+	case <-j.process.Done():
+	}
+	if err := j.process.Wait(); err != nil {
+		return fmt.Errorf("after the last call the launcher ended with %w%s", err, lastWords(j.process))
+	}
+	return nil
+}
+
+// kill ends the job at once. Removing the orders also ends idle ranks on hosts that the launcher forgets.
+func (j *job) kill() {
+	if j.process != nil {
+		j.process.Stop()
+	}
+	for _, rank := range j.ranks {
+		if rank.orders != nil {
+			_ = os.Remove(rank.orders.Name())
+		}
+		_, _ = rank.orders.Close(), rank.replies.Close()
+	}
+}
