@@ -1,7 +1,7 @@
 package invariants
 
 import (
-	"encoding/binary"
+	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -10,82 +10,95 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-// TilingLaws returns the laws that [Tiling] checks.
+// TilingLaws returns the laws that [Tiling] checks. They are the premises of [Prove].
 func TilingLaws() []spec.Law {
-	return []spec.Law{spec.TilingInclusion, spec.TilingCover, spec.TilingProgress, spec.TilingAnchor}
+	return []spec.Law{spec.TilingInclusion, spec.TilingCover, spec.TilingProgress, spec.TilingAnchor, spec.TilingPure}
 }
 
-// Tiling checks the split of a shape and of each distinct shape below it, and stops at the first
-// that is wrong.
+// Tiling checks the split of a shape and of each distinct shape below it, and reports the smallest
+// that is wrong. Past [DefaultMaxShapes] it cannot tell.
 func Tiling(tiling model.Tiling, sizes []int) spec.Findings {
-	seen := map[string]bool{}
-	var key []byte
-	for pending := [][]int{sizes}; len(pending) > 0; {
-		shape := pending[len(pending)-1]
-		pending = pending[:len(pending)-1]
-		key = key[:0]
-		for _, size := range shape {
-			key = binary.AppendUvarint(key, uint64(size))
-		}
-		if seen[string(key)] || volume(shape) == 1 {
-			continue
-		}
-		seen[string(key)] = true
-		split := tiling.Split(slices.Clone(shape))
-		if findings := checkSplit(shape, split); len(findings) > 0 {
-			return findings
-		}
-		pending = append(pending, split.Anchor.Sizes)
-		for _, run := range split.Siblings {
-			pending = append(pending, run.First.Sizes)
-		}
-	}
-	return nil
+	return walkShapes(context.Background(), tiling, sizes, DefaultMaxShapes).findings()
 }
 
-// checkSplit works on intervals. A run's copies lie end to end, so together they are one box.
-func checkSplit(sizes []int, split model.Split) spec.Findings {
-	var findings spec.Findings
-	found := func(law spec.Law, kind spec.Kind, format string, args ...any) {
-		findings.Add(spec.Finding{Law: law, Kind: kind,
-			Message: "in shape " + shapeText(sizes) + ", " + fmt.Sprintf(format, args...)})
-	}
-	var boxes []model.Box
-	for i, run := range append(slices.Clone(split.Siblings), model.Run{First: split.Anchor, Count: 1}) {
-		box, inside := extent(run, sizes)
-		if !inside {
-			found(spec.TilingInclusion, "outside", "the children %+v are empty or reach outside it", run)
-			continue
-		}
-		boxes = append(boxes, box)
-		if slices.Equal(run.First.Sizes, sizes) {
-			found(spec.TilingProgress, "whole", "a child is the whole shape")
-		}
-		switch atRoot := slices.Max(box.Start) == 0; {
-		case i == len(split.Siblings) && !atRoot:
-			found(spec.TilingAnchor, "anchor", "the anchor %s does not hold the root", boxText(box))
-		case i < len(split.Siblings) && atRoot:
-			found(spec.TilingAnchor, "sibling", "the sibling %s holds the root", boxText(run.First))
+// splitCheck holds one split to the premises. It works on intervals: a run's copies lie end to end,
+// so together they are one box.
+type splitCheck struct {
+	sizes    []int
+	findings spec.Findings
+	// runs are the children that lie inside the shape, the anchor last, and boxes what each fills.
+	runs  []model.Run
+	boxes []model.Box
+	// order lists the runs by coordinate order. It is nil unless each child is a stretch of that order.
+	order []int
+}
+
+func checkSplit(sizes []int, split model.Split, budget *proofBudget) splitCheck {
+	children := len(split.Siblings) + 1
+	c := splitCheck{sizes: sizes, runs: make([]model.Run, 0, children), boxes: make([]model.Box, 0, children)}
+	for _, run := range split.Siblings {
+		if c.admit(run) && slices.Max(run.First.Start) == 0 {
+			c.found(spec.TilingAnchor, "sibling", "the sibling %s holds the root", boxText(run.First))
 		}
 	}
-	if len(boxes) <= len(split.Siblings) {
-		findings[0].Breaks = []spec.Law{spec.TilingCover}
-		return findings
+	if c.admit(model.Run{First: split.Anchor, Count: 1}) && slices.Max(split.Anchor.Start) > 0 {
+		c.found(spec.TilingAnchor, "anchor", "the anchor %s does not hold the root", boxText(split.Anchor))
 	}
-	covered := 0
-	for i, box := range boxes {
-		for _, other := range boxes[:i] {
-			if shared, ok := intersect(box, other); ok {
-				found(spec.TilingCover, "overlap", "two children overlap at %s", boxText(shared))
-				return findings
-			}
-		}
-		covered += volume(box.Sizes)
+	if len(c.runs) < children {
+		c.findings[0].Breaks = []spec.Law{spec.TilingCover}
+	} else if c.order = stretchOrder(sizes, c.runs, c.boxes); c.order == nil {
+		c.checkCover(budget)
 	}
-	if covered < volume(sizes) {
-		found(spec.TilingCover, "gap", "%d members are in no child", volume(sizes)-covered)
+	return c
+}
+
+func (c *splitCheck) found(law spec.Law, kind spec.Kind, format string, args ...any) {
+	c.findings.AddFunc(spec.Finding{Law: law, Kind: kind}, func() string {
+		return "in shape " + shapeText(c.sizes) + ", " + fmt.Sprintf(format, args...)
+	})
+}
+
+// admit checks what a run must satisfy by itself, and keeps it if it lies inside the shape.
+func (c *splitCheck) admit(run model.Run) bool {
+	box, inside := extent(run, c.sizes)
+	if !inside {
+		c.found(spec.TilingInclusion, "outside", "%s", whyNotInside(run, len(c.sizes)))
+		return false
 	}
-	return findings
+	c.runs, c.boxes = append(c.runs, run), append(c.boxes, box)
+	if slices.Equal(run.First.Sizes, c.sizes) {
+		c.found(spec.TilingProgress, "whole", "a child is the whole shape")
+	}
+	return true
+}
+
+func whyNotInside(run model.Run, dims int) string {
+	switch first := run.First; {
+	case len(first.Start) != dims || len(first.Sizes) != dims:
+		return fmt.Sprintf("a child has the start %v and the sizes %v, but each needs one number for each dimension",
+			first.Start, first.Sizes)
+	case run.Dim < 0 || run.Dim >= dims:
+		return fmt.Sprintf("the run from %s lies along dimension %d, which does not exist", boxText(first), run.Dim)
+	case run.Count < 1:
+		return fmt.Sprintf("the run from %s has a count of %d", boxText(first), run.Count)
+	case slices.Min(first.Sizes) < 1:
+		return fmt.Sprintf("the child %s is empty", boxText(first))
+	case run.Count > 1:
+		return fmt.Sprintf("the run of %d from %s along dimension %d reaches outside it", run.Count, boxText(first), run.Dim)
+	}
+	return fmt.Sprintf("the child %s reaches outside it", boxText(run.First))
+}
+
+func (c *splitCheck) checkCover(budget *proofBudget) {
+	switch flaw := findFlaw(c.sizes, c.boxes, budget); {
+	case flaw == nil:
+	case len(flaw.boxes) == 0:
+		c.found(spec.TilingCover, "gap", "there is a gap: no child holds %s", boxText(flaw.Box))
+	default:
+		a, b := flaw.boxes[0], flaw.boxes[1]
+		c.found(spec.TilingCover, "overlap", "the children in %s and in %s overlap at %s",
+			boxText(a), boxText(b), boxText(intersection(a, b)))
+	}
 }
 
 // extent returns the box that a whole run fills, if it lies inside a shape.
@@ -94,7 +107,6 @@ func extent(run model.Run, sizes []int) (model.Box, bool) {
 	if len(first.Start) != len(sizes) || len(first.Sizes) != len(sizes) || run.Dim < 0 || run.Dim >= len(sizes) {
 		return model.Box{}, false
 	}
-	whole := model.Box{Start: first.Start, Sizes: slices.Clone(first.Sizes)}
 	for d, size := range sizes {
 		copies := 1
 		if d == run.Dim {
@@ -103,25 +115,26 @@ func extent(run model.Run, sizes []int) (model.Box, bool) {
 		if copies < 1 || first.Start[d] < 0 || first.Sizes[d] < 1 || first.Sizes[d] > (size-first.Start[d])/copies {
 			return model.Box{}, false
 		}
-		whole.Sizes[d] *= copies
 	}
-	return whole, true
+	if run.Count > 1 {
+		first.Sizes = slices.Clone(first.Sizes)
+		first.Sizes[run.Dim] *= run.Count
+	}
+	return first, true
 }
 
-func intersect(a, b model.Box) (model.Box, bool) {
-	for d := range a.Start {
-		if a.Start[d] >= b.Start[d]+b.Sizes[d] || b.Start[d] >= a.Start[d]+a.Sizes[d] {
-			return model.Box{}, false
-		}
-	}
+// intersection is for boxes that meet.
+func intersection(a, b model.Box) model.Box {
 	var shared model.Box
 	for d := range a.Start {
 		start := max(a.Start[d], b.Start[d])
 		shared.Start = append(shared.Start, start)
-		shared.Sizes = append(shared.Sizes, min(a.Start[d]+a.Sizes[d], b.Start[d]+b.Sizes[d])-start)
+		shared.Sizes = append(shared.Sizes, min(boxEnd(a, d), boxEnd(b, d))-start)
 	}
-	return shared, true
+	return shared
 }
+
+func boxEnd(box model.Box, d int) int { return box.Start[d] + box.Sizes[d] }
 
 func volume(sizes []int) int {
 	members := 1
@@ -138,7 +151,7 @@ func shapeText(sizes []int) string {
 func boxText(box model.Box) string {
 	ranges := make([]string, len(box.Start))
 	for d, start := range box.Start {
-		ranges[d] = fmt.Sprintf("%d:%d", start, start+box.Sizes[d])
+		ranges[d] = fmt.Sprintf("%d:%d", start, boxEnd(box, d))
 	}
 	return "[" + strings.Join(ranges, ", ") + "]"
 }
