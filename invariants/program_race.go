@@ -1,0 +1,135 @@
+package invariants
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/program"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// accessLog turns the accesses of a run into questions of order: each access must follow the cell's last
+// write, and a write must follow the reads since then.
+type accessLog struct {
+	*stepOrder
+	layout    *program.Layout
+	cells     []cellHistory
+	reads     []cellRead
+	questions []precedence
+}
+
+// cellHistory counts steps and reads from 1, so that its zero value is an untouched cell.
+type cellHistory struct {
+	write stepNo
+	read  int32
+}
+
+type cellRead struct {
+	by       stepNo
+	previous int32
+}
+
+func (l *accessLog) ask(earlier, later stepNo, cell program.Cell) {
+	last := len(l.questions) - 1
+	repeated := last >= 0 && l.questions[last].earlier == earlier && l.questions[last].later == later
+	if !repeated && !l.inThread(earlier, later) {
+		l.questions = append(l.questions, precedence{earlier, later, int32(cell)})
+	}
+}
+
+func (l *accessLog) access(n stepNo, rank model.Index, first program.Slot, count int, writes bool) {
+	for i := range count {
+		cell, ok := l.layout.Cell(rank, first.Plus(i))
+		if !ok {
+			continue
+		}
+		history := &l.cells[cell]
+		if history.write > 0 {
+			l.ask(history.write-1, n, cell)
+		}
+		switch {
+		case writes:
+			for read := history.read; read > 0; read = l.reads[read-1].previous {
+				l.ask(l.reads[read-1].by, n, cell)
+			}
+			*history = cellHistory{write: n + 1}
+		case history.read > 0 && l.inThread(l.reads[history.read-1].by, n):
+			l.reads[history.read-1].by = n
+		default:
+			l.reads = append(l.reads, cellRead{n, history.read})
+			history.read = int32(len(l.reads))
+		}
+	}
+}
+
+// checkRaces reports whether it found one.
+func (c *programCheck) checkRaces(order *stepOrder) bool {
+	racy := c.racyRanks()
+	if !slices.Contains(racy, true) {
+		return false
+	}
+	log := accessLog{stepOrder: order, layout: c.machine.Layout, cells: make([]cellHistory, c.machine.Cells)}
+	// In a rendezvous the sender waits until its buffer has been read, so lending changes nothing.
+	lends := func(step *program.Step) bool { return step.Lend && (c.assume.Buffer == nil || *c.assume.Buffer > 0) }
+	for _, n := range c.ran {
+		if send := c.match[n]; send != noStep && c.owner[send].lent && lends(c.stepAt(send)) {
+			log.borrow(n, c.owner[send].rank, c.stepAt(send))
+		}
+		rank, step := c.owner[n].rank, c.stepAt(n)
+		if racy[rank] && step.Kind.Reads() && !lends(step) {
+			log.access(n, rank, step.Src, step.Len(), false)
+		}
+		if racy[rank] && step.Kind.Writes() {
+			log.access(n, rank, step.Dst, step.Len(), true)
+		}
+	}
+	races := order.unproven(log.questions)
+	for _, race := range races {
+		c.blameRace(order, race)
+	}
+	return len(races) > 0
+}
+
+// borrow logs the read that a receive makes of a lent buffer, which must come before the lender returns.
+func (l *accessLog) borrow(receive stepNo, lender model.Index, send *program.Step) {
+	l.access(receive, lender, send.Src, send.Len(), false)
+	cell, ok := l.layout.Cell(lender, send.Src)
+	if ok && send.Len() > 0 && send.Src.Buffer != program.Scratch && l.finished() {
+		l.ask(receive, l.returnOf(lender), cell)
+	}
+}
+
+func (c *programCheck) blameRace(order *stepOrder, race precedence) {
+	cell := program.Cell(race.about)
+	rank, slot, first := c.describeAccess(race.earlier, cell)
+	finding := spec.Finding{Law: spec.ProgramRace, Kind: "race", Ranks: []model.Rank{c.rank(rank)}}
+	second := fmt.Sprintf("rank %d returns, which lets its caller write it", c.rank(rank))
+	if order.isReturn(race.later) {
+		finding.Kind = "returns-early"
+	} else {
+		_, _, second = c.describeAccess(race.later, cell)
+	}
+	finding.Message = fmt.Sprintf("rank %d, %v: %s and %s, in either order", c.rank(rank), slot, first, second)
+	c.findings.Add(finding)
+}
+
+// describeAccess says how a step touches a cell, and whose slot that is.
+func (c *programCheck) describeAccess(n stepNo, cell program.Cell) (model.Index, program.Slot, string) {
+	covers := func(rank model.Index, first program.Slot, count int) (program.Slot, bool) {
+		start, _ := c.machine.Cell(rank, first)
+		slot := first.Plus(int(cell - start))
+		_, inside := c.machine.Cell(rank, slot)
+		return slot, inside && cell >= start && int(cell-start) < count
+	}
+	rank, step := c.owner[n].rank, c.stepAt(n)
+	if slot, ok := covers(rank, step.Dst, step.Len()); ok && step.Kind.Writes() {
+		return rank, slot, c.where(n) + " writes it"
+	}
+	if slot, ok := covers(rank, step.Src, step.Len()); ok && step.Kind.Reads() {
+		return rank, slot, c.where(n) + " reads it"
+	}
+	send := c.match[n]
+	slot, _ := covers(c.owner[send].rank, c.stepAt(send).Src, c.stepAt(send).Len())
+	return c.owner[send].rank, slot, fmt.Sprintf("%s reads it, lent by %s,", c.where(n), c.where(send))
+}

@@ -1,0 +1,57 @@
+package invariants
+
+import "slices"
+
+// rendezvous is attempt for a step that communicates while connections hold nothing. A send, the steps
+// that receive and send as one, and the receive at the end of that chain all run together. Readiness
+// spreads backwards from that receive, and the plain send at the start sets the chain off.
+func (r *programRun) rendezvous(s *strand) bool {
+	if s.step().Kind.Receives() {
+		r.listen(s)
+		return false
+	}
+	var room [4]*strand
+	chain := room[:0]
+	for last := s; last.step().Kind.Sends(); last = chain[len(chain)-1] {
+		next := last.out.listener(last)
+		if next == nil || len(chain) > len(r.owner) {
+			r.cramp(s)
+			return false
+		}
+		chain = append(chain, next)
+	}
+	message := r.execute(s, parcel{sender: noStep})
+	for _, next := range chain {
+		next.in.listeners = slices.DeleteFunc(next.in.listeners, func(other *strand) bool { return other == next })
+		message = r.execute(next, message)
+		r.ready = append(r.ready, next)
+	}
+	return true
+}
+
+func (r *programRun) listen(s *strand) {
+	if s.listening {
+		return
+	}
+	if s.step().Kind.Sends() && s.out.listener(s) == nil {
+		r.park(s, &s.out.waiting)
+		return
+	}
+	s.listening, s.in.listeners = true, append(s.in.listeners, s)
+	r.wake(&s.in.waiting)
+	for _, feed := range s.in.feeds {
+		r.wake(&feed.waiting)
+	}
+}
+
+// listener returns a thread that is ready to take what sender's next step sends.
+func (w *wire) listener(sender *strand) *strand {
+	for _, listeners := range [][]*strand{w.listeners, w.any.listeners} {
+		for _, s := range listeners {
+			if s.step().Tag == sender.step().Tag {
+				return s
+			}
+		}
+	}
+	return nil
+}
