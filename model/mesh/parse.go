@@ -17,12 +17,20 @@ import (
 // "cta=4,thread=128(2,2,warp=4,lane=32)[1,0,2:4]". Without a shape each level is one axis, and
 // without strides the last axis is fastest. The shape is dealt out by [Cut], unless it is one
 // bracketed group for each level. "OUTER / INNER" enters one mesh inside another, by [Merge].
-func Parse(text string) (Mesh, error) {
+func Parse(text string) (Mesh, error) { return parse(text, func(_, _ Mesh) error { return nil }) }
+
+// ParseContained is [Parse], but also holds each merge to [CheckContainment].
+func ParseContained(text string) (Mesh, error) { return parse(text, CheckContainment) }
+
+func parse(text string, check func(outer, inner Mesh) error) (Mesh, error) {
 	var scope Mesh
 	for part := range strings.SplitSeq(text, "/") {
 		inner, err := parseOne(part)
 		if err != nil || part == text {
 			return inner, err
+		}
+		if err := check(scope, inner); err != nil {
+			return Mesh{}, err
 		}
 		if scope, err = Merge(scope, inner); err != nil {
 			return Mesh{}, err

@@ -1,0 +1,97 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tilecheck/tilecheck/model/layout"
+	"github.com/tilecheck/tilecheck/model/mesh"
+	"github.com/tilecheck/tilecheck/reports"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+type layoutCommand struct {
+	tileFlags
+	output
+	format string
+}
+
+func init() {
+	var l layoutCommand
+	cmd := &cobra.Command{
+		Use:   "layout EXPRESSION",
+		Short: "Evaluate and draw a layout",
+		Example: `  tilecheck layout 'composition((4,2):(1,8), 2:2)'
+  tilecheck layout 'padded(5x7, 2x4)'
+  tilecheck layout --mesh 'cta=4[2] / thread=128(4,32)[1]'`,
+		Long: `Evaluate a layout in CuTe's notation, draw its offsets, and say whether it is injective and dense.
+An operation that cannot obey its law is refused. With --tile or --mesh, draw their ranks instead.
+
+An expression is SHAPE:STRIDE, or one of these with expressions for A and B:
+  ` + strings.Join(layout.Functions(), "\n  "),
+		RunE: func(_ *cobra.Command, args []string) error { return l.run(args) },
+	}
+	l.tileFlags.register(cmd)
+	l.output.register(cmd)
+	cmd.Flags().StringVar(&l.format, "format", "text", "the `FORMAT`: text or json")
+	root.AddCommand(cmd)
+}
+
+func (l *layoutCommand) run(args []string) error {
+	write := map[string]func(reports.Layout, io.Writer) error{
+		"text": reports.Layout.WriteText, "json": reports.Layout.WriteJSON,
+	}[strings.ToLower(l.format)]
+	if write == nil {
+		return fmt.Errorf("--format: %.40q is not text or json", l.format)
+	}
+	if l.given() == (len(args) > 0) {
+		return errors.New("layout needs one of an expression, such as '(4,2):(1,8)', --tile and --mesh")
+	}
+	described, err := l.describe(strings.Join(args, " "))
+	if err != nil {
+		return err
+	}
+	escape := l.containment()
+	if escape != nil {
+		described.Notes = append(described.Notes, fmt.Sprintf("%s is violated: %v", spec.MeshContainment, escape))
+	}
+	switch err := l.write(func(w io.Writer) error { return write(described, w) }); {
+	case err != nil:
+		return err
+	case escape != nil:
+		return exitViolated
+	case !described.Decided():
+		return exitCannotTell
+	}
+	return nil
+}
+
+func (l *layoutCommand) describe(expression string) (reports.Layout, error) {
+	if !l.given() {
+		value, err := layout.Evaluate(expression)
+		if err != nil {
+			return reports.Layout{}, err
+		}
+		return reports.NewLayout(value), nil
+	}
+	tile, err := l.tile()
+	described := reports.NewLayout(layout.FromTile(tile))
+	if l.mesh != nil {
+		described.Notes = []string{"mesh " + l.mesh.String()}
+	}
+	described.Start = int(tile.Root())
+	described.Notes = append(described.Notes, fmt.Sprintf("tile %v, which from rank %d is the layout", tile, tile.Root()))
+	return described, err
+}
+
+func (l *layoutCommand) containment() error {
+	if l.mesh == nil {
+		return nil
+	}
+	_, err := mesh.ParseContained(l.flags.Lookup("mesh").Value.String())
+	return err
+}

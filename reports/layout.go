@@ -1,0 +1,129 @@
+package reports
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model/layout"
+)
+
+// Layout describes the value of a layout expression.
+type Layout struct {
+	// Notes go above the description, one to a paragraph.
+	Notes []string
+	// Start is added to every offset that is shown, as a tile's root is.
+	Start int
+
+	result    string
+	layout    *layout.Layout // nil for a number or a coordinate
+	padded    *layout.Padded
+	collision *layout.Collision
+	undecided error
+}
+
+// NewLayout finds out what there is to say of a value, from its modes.
+func NewLayout(value layout.Value) Layout {
+	var d Layout
+	switch value := value.(type) {
+	case layout.Tuple:
+		return Layout{result: value.String()}
+	case layout.Padded:
+		d.padded, d.layout = &value, new(value.Layout())
+	case layout.Layout:
+		d.layout = &value
+	}
+	d.result = d.layout.String()
+	d.collision, d.undecided = d.layout.Collision()
+	return d
+}
+
+// Decided reports whether it is known if the layout is injective.
+func (d Layout) Decided() bool { return d.undecided == nil }
+
+// WriteText writes the value, its properties and the grid of its offsets.
+func (d Layout) WriteText(w io.Writer) error {
+	var p page
+	for _, note := range d.Notes {
+		p.wrap("", note)
+	}
+	p.wrap("", d.result)
+	if d.layout != nil {
+		p.wrap("size       ", words.Number(d.layout.Size()))
+		p.wrap("cosize     ", words.Number(d.layout.Cosize()))
+		p.wrap("injective  ", d.injectivity())
+		p.wrap("dense      ", d.density())
+		if d.padded != nil {
+			p.wrap("padding    ", d.padding())
+		}
+		p.gap()
+		d.drawGrid(&p)
+	}
+	_, err := io.WriteString(w, p.String())
+	return err
+}
+
+func (d Layout) injectivity() string {
+	switch c := d.collision; {
+	case d.undecided != nil:
+		return "cannot tell: " + d.undecided.Error()
+	case c != nil:
+		return fmt.Sprintf("no: the coordinates %v and %v both give offset %d", c.First, c.Second, d.Start+c.Offset)
+	}
+	return "yes"
+}
+
+func (d Layout) density() string {
+	if gap, found := d.layout.FirstGap(); found {
+		return fmt.Sprintf("no: nothing gives offset %d", d.Start+gap)
+	}
+	return "yes"
+}
+
+func (d Layout) padding() string {
+	matrix := d.padded.Matrix()
+	return fmt.Sprintf("%v in tiles of %v is stored as %v, with %s of padding (marked *)", matrix, d.padded.Tile(),
+		d.padded.Shape(), words.Count(d.layout.Size()-matrix.Rows*matrix.Cols, "element"))
+}
+
+type layoutJSON struct {
+	Result    string         `json:"result"`
+	Start     int            `json:"start,omitempty"`
+	Size      int            `json:"size"`
+	Cosize    int            `json:"cosize"`
+	Injective *bool          `json:"injective"` // null for "cannot tell"
+	Collision *collisionJSON `json:"collision,omitempty"`
+	Dense     bool           `json:"dense"`
+	Gap       int            `json:"gap,omitempty"`
+	Offsets   []int          `json:"offsets,omitempty"`
+	Notes     []string       `json:"notes,omitempty"`
+}
+
+type collisionJSON struct {
+	First  string `json:"first"`
+	Second string `json:"second"`
+	Offset int    `json:"offset"`
+}
+
+// WriteJSON writes one object. Its offsets are the layout's own, without Start, and are listed up
+// to [layout.MaxListed].
+func (d Layout) WriteJSON(w io.Writer) error {
+	if d.layout == nil {
+		return json.NewEncoder(w).Encode(layout.Answer{Result: d.result})
+	}
+	gap, hasGap := d.layout.FirstGap()
+	out := layoutJSON{Result: d.result, Start: d.Start, Size: d.layout.Size(), Cosize: d.layout.Cosize(),
+		Dense: !hasGap, Gap: gap, Notes: d.Notes}
+	if d.Decided() {
+		out.Injective = new(d.collision == nil)
+	}
+	if c := d.collision; c != nil {
+		out.Collision = &collisionJSON{c.First.String(), c.Second.String(), c.Offset}
+	}
+	if out.Size <= layout.MaxListed {
+		out.Offsets = slices.Collect(d.layout.Offsets())
+	}
+	return json.NewEncoder(w).Encode(out)
+}
