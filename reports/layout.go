@@ -7,6 +7,7 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/layout"
 )
 
@@ -14,9 +15,9 @@ import (
 type Layout struct {
 	// Notes go above the description, one to a paragraph.
 	Notes []string
-	// Start is added to every offset that is shown, as a tile's root is.
-	Start int
 
+	tile      *model.Tile // set if the layout stands for a tile, whose ranks are shown instead of offsets
+	start     int         // the tile's root
 	result    string
 	layout    *layout.Layout // nil for a number or a coordinate
 	padded    *layout.Padded
@@ -37,6 +38,14 @@ func NewLayout(value layout.Value) Layout {
 	}
 	d.result = d.layout.String()
 	d.collision, d.undecided = d.layout.Collision()
+	return d
+}
+
+// NewTileLayout describes a tile as a layout.
+func NewTileLayout(tile model.Tile) Layout {
+	d := NewLayout(layout.FromTile(tile))
+	d.tile, d.start = &tile, int(tile.Root())
+	d.Notes = []string{fmt.Sprintf("the tile %v is rank %d plus the layout", tile, d.start)}
 	return d
 }
 
@@ -70,16 +79,20 @@ func (d Layout) injectivity() string {
 	case d.undecided != nil:
 		return "cannot tell: " + d.undecided.Error()
 	case c != nil:
-		return fmt.Sprintf("no: the coordinates %v and %v both give offset %d", c.First, c.Second, d.Start+c.Offset)
+		return fmt.Sprintf("no: the coordinates %v and %v both give offset %d", c.First, c.Second, c.Offset)
 	}
 	return "yes"
 }
 
 func (d Layout) density() string {
-	if gap, found := d.layout.FirstGap(); found {
-		return fmt.Sprintf("no: nothing gives offset %d", d.Start+gap)
+	switch gap, found := d.layout.FirstGap(); {
+	case !found:
+		return "yes"
+	case d.tile != nil:
+		return fmt.Sprintf("no: rank %d is not a member", d.start+gap)
+	default:
+		return fmt.Sprintf("no: nothing gives offset %d", gap)
 	}
-	return "yes"
 }
 
 func (d Layout) padding() string {
@@ -107,14 +120,14 @@ type collisionJSON struct {
 	Offset int    `json:"offset"`
 }
 
-// WriteJSON writes one object. Its offsets are the layout's own, without Start, and are listed up
+// WriteJSON writes one object. Its offsets are the layout's own, without the start, and are listed up
 // to [layout.MaxListed].
 func (d Layout) WriteJSON(w io.Writer) error {
 	if d.layout == nil {
 		return json.NewEncoder(w).Encode(layout.Answer{Result: d.result})
 	}
 	gap, hasGap := d.layout.FirstGap()
-	out := layoutJSON{Result: d.result, Start: d.Start, Size: d.layout.Size(), Cosize: d.layout.Cosize(),
+	out := layoutJSON{Result: d.result, Start: d.start, Size: d.layout.Size(), Cosize: d.layout.Cosize(),
 		Dense: !hasGap, Gap: gap, Notes: d.Notes}
 	if d.Decided() {
 		out.Injective = new(d.collision == nil)

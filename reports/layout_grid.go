@@ -11,21 +11,28 @@ import (
 // maxGridRows keeps the grid of a large layout to a screen or so.
 const maxGridRows = 32
 
-// drawGrid puts the first mode down the side and the others across, as CuTe does. A layout of one
-// mode is one row. What does not fit is left out, and counted.
-func (d Layout) drawGrid(p *page) {
-	rows := 1
-	if parts := d.layout.Parts(); len(parts) > 1 {
-		rows = parts[0].Size()
+// grid returns the number of rows and columns, and the index that is at each place. A layout has its
+// first mode down the side and the others across, as CuTe draws it. A tile has its last dimension across.
+func (d Layout) grid() (rows, cols int, indexAt func(row, col int) int) {
+	parts := d.layout.Parts()
+	first, rest := parts[0].Size(), d.layout.Size()/parts[0].Size()
+	if d.tile != nil || len(parts) == 1 {
+		return rest, first, func(row, col int) int { return col + row*first }
 	}
-	cols, shownRows := d.layout.Size()/rows, min(rows, maxGridRows)
+	return first, rest, func(row, col int) int { return row + col*first }
+}
+
+// drawGrid leaves out what does not fit, and counts it.
+func (d Layout) drawGrid(p *page) {
+	rows, cols, indexAt := d.grid()
+	shownRows := min(rows, maxGridRows)
 	side := len(strconv.Itoa(shownRows - 1))
 	var shown [][]string // column by column, each under its heading
 	width := 0
 	for col := range cols {
 		column, wider := []string{strconv.Itoa(col) + d.mark(false)}, width
 		for row := range shownRows {
-			column = append(column, d.cell(row+col*rows))
+			column = append(column, d.cell(indexAt(row, col)))
 		}
 		for _, text := range column {
 			wider = max(wider, len(text)+1)
@@ -55,7 +62,7 @@ func (d Layout) drawGrid(p *page) {
 
 func (d Layout) cell(index int) string {
 	offset, _ := d.layout.Offset(index) // the grid holds only indices of the layout
-	return strconv.Itoa(d.Start+offset) + d.mark(d.padded != nil && d.padded.IsPadding(offset))
+	return strconv.Itoa(d.start+offset) + d.mark(d.padded != nil && d.padded.IsPadding(offset))
 }
 
 // mark follows each number in the grid of a padded matrix.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -57,7 +58,7 @@ func (l *layoutCommand) run(args []string) error {
 	}
 	escape := l.containment()
 	if escape != nil {
-		described.Notes = append(described.Notes, fmt.Sprintf("%s is violated: %v", spec.MeshContainment, escape))
+		described.Notes = slices.Insert(described.Notes, 0, fmt.Sprintf("%s is violated: %v", spec.MeshContainment, escape))
 	}
 	switch err := l.write(func(w io.Writer) error { return write(described, w) }); {
 	case err != nil:
@@ -79,12 +80,10 @@ func (l *layoutCommand) describe(expression string) (reports.Layout, error) {
 		return reports.NewLayout(value), nil
 	}
 	tile, err := l.tile()
-	described := reports.NewLayout(layout.FromTile(tile))
+	described := reports.NewTileLayout(tile)
 	if l.mesh != nil {
-		described.Notes = []string{"mesh " + l.mesh.String()}
+		described.Notes = slices.Insert(described.Notes, 0, l.mesh.String())
 	}
-	described.Start = int(tile.Root())
-	described.Notes = append(described.Notes, fmt.Sprintf("tile %v, which from rank %d is the layout", tile, tile.Root()))
 	return described, err
 }
 
