@@ -76,12 +76,22 @@ func loop(centre, half point, extra float64) curve {
 	return curve{start, start.plus(point{-20, -36 - extra}), end.plus(point{20, -36 - extra}), end}
 }
 
-func (k curve) middle() point { return k[0].plus(k[3]).plus(k[1].plus(k[2]).times(3)).times(1.0 / 8) }
+// at is the point at t, from 0 at the start to 1 at the end.
+func (k curve) at(t float64) point {
+	u := 1 - t
+	return k[0].times(u * u * u).plus(k[1].times(3 * u * u * t)).plus(k[2].times(3 * u * t * t)).plus(k[3].times(t * t * t))
+}
+
+// tagPlace is near the head of a long curve, where those that leave one cell together have parted.
+func (k curve) tagPlace() point {
+	length := k[3].minus(k[0]).length()
+	return k.at(max(0.45, 1-math.Sqrt(12/max(length, 12))))
+}
 
 // arrow draws a curve with a head.
 func (c *canvas) arrow(class string, k curve) {
 	c.cover(k[0], point{})
-	c.cover(k.middle(), point{6, 6})
+	c.cover(k.at(0.5), point{6, 6})
 	c.cover(k[3], point{4, 4})
 	tip, way := k[3], k[3].minus(k[2]).unit()
 	neck, wing := tip.minus(way.times(9)), way.left().times(4)

@@ -49,6 +49,7 @@ type gridDrawing struct {
 	half, pitch point
 	centres     map[model.Rank]point
 	marks       map[model.Rank]spec.Mark
+	tagged      bool
 }
 
 func (m *markup) grid(grid *spec.Grid) {
@@ -60,15 +61,19 @@ func (m *markup) grid(grid *spec.Grid) {
 	for _, cell := range shown {
 		d.half.x = max(d.half.x, textWidth(fmt.Sprint(cell.Rank))*0.55+8)
 	}
-	d.pitch = d.half.times(2).plus(point{46, 48})
+	d.pitch = d.half.times(2).plus(point{54, 50})
 	d.cells(shown)
 	drawn := d.arrows(grid.Arrows[:min(len(grid.Arrows), maxGridArrows)], grid.Op)
 
 	members := len(slices.DeleteFunc(slices.Clone(shown), func(cell spec.Cell) bool { return cell.Row < 0 }))
-	caption := fmt.Sprintf("%s over %s, in %s.", cmp.Or(grid.Op, model.Broadcast),
+	caption := fmt.Sprintf("The %s has %s and %s.", cmp.Or(grid.Op, model.Broadcast),
 		words.Count(grid.Members, "member"), words.Count(grid.Steps, "step"))
 	if members < grid.Members || drawn < grid.Steps {
-		caption += fmt.Sprintf(" Drawn: %s, and %s between them.", words.Count(members, "member"), words.Count(drawn, "step"))
+		caption += fmt.Sprintf(" Drawn: %s, and %s between them; steps to the others are not.",
+			words.Count(members, "member"), words.Count(drawn, "step"))
+	}
+	if d.tagged {
+		caption += " An arrow's number is its step's place in the list."
 	}
 	m.add(`<figure class="grid">`)
 	m.drawing(&d.canvas, caption)
@@ -81,6 +86,9 @@ func (m *markup) grid(grid *spec.Grid) {
 			}
 			m.add(`<span class="key"><b class="%v">%v</b> %v</span> `, style.mark, style.word, meaning)
 		}
+	}
+	if slices.ContainsFunc(shown, func(cell spec.Cell) bool { return cell.Entry && cell.Mark != "" }) {
+		m.add(`<span class="key"><b class="entry">ring</b> the root</span> `)
 	}
 	m.add("<span class=\"caption\">%v</span></figcaption></figure>\n", caption)
 }
@@ -171,12 +179,13 @@ func (d *gridDrawing) arrows(arrows []spec.Arrow, op model.Op) (drawn int) {
 		}
 		layer.arrow(class, route)
 		if arrow.Number > 0 && (arrow.Fault || len(arrows) <= maxNumberedArrows) {
-			tags.tag(class, route.middle(), fmt.Sprint(arrow.Number))
+			tags.tag(class, route.tagPlace(), fmt.Sprint(arrow.Number))
 		}
 		drawn++
 	}
 	d.overlay(&faulty)
 	d.overlay(&tags)
+	d.tagged = tags.used
 	return drawn
 }
 

@@ -88,6 +88,11 @@ func (f *checkingFlags) run(cmd *cobra.Command, check func(context.Context, spec
 	if err != nil {
 		return fmt.Errorf("--law: %w", err)
 	}
+	if f.toFile() {
+		if err := formats.CheckWritable(f.path); err != nil {
+			return err
+		}
+	}
 	ctx := interruptible(cmd.Context())
 	if f.budget > 0 {
 		var cancel context.CancelFunc

@@ -3,10 +3,7 @@ package formats
 import (
 	"cmp"
 	"errors"
-	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/tilecheck/tilecheck/model"
 )
@@ -136,50 +133,6 @@ func (r *jsonReader) tile() (tile model.Tile, err error) {
 		return tile, r.errorf("the tile is refused: %w", err)
 	}
 	return tile, nil
-}
-
-func sameMembers(a, b model.Members) bool {
-	if a.Len() != b.Len() {
-		return false
-	}
-	// Past the limit the members are refused later, whatever they are.
-	for i := model.Index(0); int(i) < a.Len() && a.Len() <= model.MaxEnumerated; i++ {
-		if _, ok := b.IndexOf(a.RankAt(i)); !ok {
-			return false
-		}
-	}
-	return true
-}
-
-func countedMembers(count int) (model.Members, error) {
-	if count < 1 {
-		return nil, fmt.Errorf("%d is not a count of ranks", count)
-	}
-	return model.RowMajor(count)
-}
-
-// ParseMembers reads members typed as a count, "4", or as a list, "2,3,8-11" or "[4]".
-func ParseMembers(text string) (model.Members, error) {
-	if count, err := strconv.Atoi(strings.TrimSpace(text)); err == nil {
-		return countedMembers(count)
-	}
-	var ranks []model.Rank
-	for item := range strings.SplitSeq(text, ",") {
-		set, err := model.ParseRanks(item)
-		if err == nil {
-			err = model.CheckEnumerable(len(ranks) + set.Len())
-		}
-		if err != nil {
-			return nil, err
-		}
-		if !strings.Contains(text, ",") && set.Len() > 0 && !strings.Contains(set.String(), ",") {
-			for first := range set.All() { // one range needs no list
-				return model.NewTile(first, []int{set.Len()}, []int{1})
-			}
-		}
-		ranks = slices.AppendSeq(ranks, set.All())
-	}
-	return model.List(ranks...)
 }
 
 // resolve lets flags override the header and fills in the defaults: no rank down, a broadcast, and

@@ -13,8 +13,8 @@ import (
 
 var (
 	decimal = regexp.MustCompile(`^[-+]?\d{1,40}(\.\d{0,40})?([eE][-+]?\d{1,2})?$`)
-	// Where a dot separates thousands, 1.000 is a thousand; elsewhere it is one.
-	dottedThousands = regexp.MustCompile(`^[1-9]\d{0,2}\.000$`)
+	// Where a dot separates thousands, 1.000 is a thousand; elsewhere it is one. A comma is the same.
+	grouped = regexp.MustCompile(`^[1-9]\d{0,2}([.,' \x{a0}\x{202f}]\d{3})+$`)
 )
 
 // parseWhole reads an integer, which may be written as a float, as in 3.0 or 1e3.
@@ -25,6 +25,11 @@ func parseWhole(text string) (int64, error) {
 	}
 	if text == "" {
 		return 0, errors.New("an empty value is not a number")
+	}
+	if whole, isFloat := strings.CutSuffix(text, ".0"); isFloat { // common enough to spare the general path
+		if n, err := strconv.ParseInt(whole, 10, 64); err == nil {
+			return n, nil
+		}
 	}
 	if !decimal.MatchString(text) {
 		return 0, fmt.Errorf("%.40q is not a whole number", text)
@@ -39,19 +44,41 @@ func parseWhole(text string) (int64, error) {
 	return n.Num().Int64(), nil
 }
 
-// parseCell reads a rank from a table, where a dot may not be a decimal point.
+// roundedFrom is where spreadsheets start to show, and so to save, only a number's first digits.
+const roundedFrom = 1e11
+
+// parseCell reads a rank from a table, where a dot may not be a decimal point, and a comma may be.
 func parseCell(text string) (model.Rank, error) {
-	switch text = strings.TrimSpace(text); {
-	case text == "":
-		return 0, errors.New("an empty cell is not a rank")
-	case strings.HasSuffix(text, ".000") && dottedThousands.MatchString(text):
-		return 0, fmt.Errorf("%s is ambiguous: write ranks without separators", text)
+	text = strings.TrimSpace(text)
+	if n, length := leadingDigits([]byte(text)); length > 0 && length == len(text) {
+		return model.Rank(n), nil
 	}
-	n, err := parseWhole(text)
+	if text == "" {
+		return 0, errors.New("an empty cell is not a rank")
+	}
+	if len(text) > 4 && grouped.MatchString(text) {
+		return 0, fmt.Errorf("%.40q is ambiguous: write ranks without separators", text)
+	}
+	n, err := parseWhole(withoutCommaZero(text))
 	if err != nil {
 		return 0, fmt.Errorf("not a rank: %w", err)
 	}
+	if digits := strings.IndexAny(text, "eE") - 1; n >= roundedFrom && digits >= 0 && digits < len(fmt.Sprint(n)) {
+		return 0, fmt.Errorf("%s may have been rounded: write every digit of a rank", text)
+	}
 	return toRank(n)
+}
+
+// withoutCommaZero turns 3,0 into 3.
+func withoutCommaZero(text string) string {
+	if whole, fraction, _ := strings.Cut(text, ","); fraction == "0" || fraction == "00" {
+		return whole
+	}
+	return text
+}
+
+func isNumber(cell string) bool {
+	return decimal.MatchString(withoutCommaZero(strings.TrimSpace(cell)))
 }
 
 func toRank(n int64) (model.Rank, error) {

@@ -14,7 +14,13 @@ type profile struct {
 	rank  model.Rank
 	world int
 	flows []model.Flow
+	// section is the last heading that was read.
+	section string
+	// complete is set by the heading of the sends. Without it some may have been cut off.
+	complete bool
 }
+
+const profileHeading = "# POINT TO POINT"
 
 // ReadTraffic joins the .prof files of one run. They state neither the op nor the root, so flags must.
 func ReadTraffic(sources []Source, flags Header) (model.Traffic, error) {
@@ -70,6 +76,9 @@ func readProfile(source Source) (profile, error) {
 	if p.world == 0 || p.rank < 0 {
 		return p, source.Errorf(number, "there is no block for MPI_COMM_WORLD: the file is cut short, or is no profile")
 	}
+	if !p.complete {
+		return p, source.Errorf(1, "there is no %q heading: the top of the file is missing", profileHeading)
+	}
 	for _, flow := range p.flows {
 		if flow.From != p.rank || int(max(flow.To, p.rank)) >= p.world {
 			return p, fmt.Errorf("%s: %v is not a send by rank %d of %d", source.Name, flow.Step, p.rank, p.world)
@@ -84,6 +93,11 @@ func readProfile(source Source) (profile, error) {
 func (p *profile) readLine(fields []string) (err error) {
 	switch {
 	case len(fields) == 0:
+	case fields[0][0] == '#':
+		if p.section = strings.Join(fields, " "); p.section == profileHeading && p.complete {
+			return errors.New("a second profile starts here: give each rank's file by itself")
+		}
+		p.complete = p.complete || p.section == profileHeading
 	case fields[0] == "I" || fields[0] == "E":
 		if len(fields) < 8 || fields[4] != "bytes" || fields[6] != "msgs" {
 			return errors.New("expected a sender, a receiver, \"B bytes\" and \"M msgs sent\"")
@@ -98,6 +112,8 @@ func (p *profile) readLine(fields []string) (err error) {
 			p.flows = append(p.flows, model.Flow{Step: model.Step{From: numbers[0], To: numbers[1]},
 				Bytes: int(numbers[2]), Messages: int(numbers[3]), Application: fields[0] == "E"})
 		}
+	case p.section == profileHeading:
+		return fmt.Errorf("%.40q is not the I or E that starts a send", fields[0])
 	case len(fields) > 3 && fields[0] == "D" && fields[1] == "MPI_COMM_WORLD":
 		p.world = 1 + strings.Count(strings.Join(fields[3:], ""), ",")
 	case len(fields) > 2 && fields[0] == "O2A" && p.world > 0 && p.rank < 0:

@@ -11,8 +11,9 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"unicode"
 
-	"golang.org/x/text/encoding/unicode"
+	encoding "golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
@@ -28,18 +29,24 @@ type Source struct {
 // Load reads a file, or stdin if the path is "-".
 func Load(path string, stdin io.Reader) (Source, error) {
 	if path == "-" {
-		return Read(path, stdin, 0)
+		return Read(path, stdin, sizeOf(stdin))
 	}
 	file, err := os.Open(path)
 	if err != nil {
 		return Source{}, pathError(path, err)
 	}
 	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return Source{}, pathError(path, err)
+	return Read(path, file, sizeOf(file))
+}
+
+// sizeOf returns the size of a regular file, and 0 for any other stream.
+func sizeOf(r io.Reader) int64 {
+	if file, ok := r.(*os.File); ok {
+		if info, err := file.Stat(); err == nil && info.Mode().IsRegular() {
+			return info.Size()
+		}
 	}
-	return Read(path, file, info.Size())
+	return 0
 }
 
 // Read decodes a stream of about the given size, or of unknown size if that is 0.
@@ -49,17 +56,63 @@ func Read(name string, r io.Reader, size int64) (Source, error) {
 		return Source{}, tooLarge
 	}
 	limited := &io.LimitedReader{R: r, N: MaxFileBytes + 1}
-	text := bytes.NewBuffer(make([]byte, 0, size+bytes.MinRead))
-	if _, err := text.ReadFrom(transform.NewReader(limited, unicode.BOMOverride(transform.Nop))); err != nil {
+	blocks, err := readBlocks(transform.NewReader(limited, encoding.BOMOverride(transform.Nop)), int(size))
+	switch {
+	case err != nil:
 		return Source{}, pathError(name, err)
-	}
-	if limited.N == 0 {
+	case limited.N == 0:
 		return Source{}, tooLarge
 	}
-	if len(bytes.TrimSpace(text.Bytes())) == 0 {
+	text := blocks[0]
+	if len(blocks) > 1 {
+		text = bytes.Join(blocks, nil)
+	}
+	if text = plainLines(text); len(bytes.TrimSpace(text)) == 0 {
 		return Source{}, fmt.Errorf("%s: the file is empty, so there is nothing to check", name)
 	}
-	return Source{name, text.Bytes()}, nil
+	return Source{name, text}, nil
+}
+
+// readBlocks reads to the end without copying, so that a stream past the limit costs only the limit.
+func readBlocks(r io.Reader, size int) ([][]byte, error) {
+	const firstBlock, largestBlock = 4 << 10, 16 << 20
+	var blocks [][]byte
+	for size += firstBlock; ; size = min(2*size, largestBlock) {
+		block, used := make([]byte, size), 0
+		for used < size {
+			n, err := r.Read(block[used:])
+			if len(blocks) == 0 && used < firstBlock && bytes.IndexByte(block[used:min(used+n, firstBlock)], 0) >= 0 {
+				return nil, errors.New("the file is not text: save it uncompressed, as UTF-8 or as UTF-16 with a byte-order mark")
+			}
+			if used += n; errors.Is(err, io.EOF) {
+				return append(blocks, block[:used]), nil
+			} else if err != nil {
+				return nil, err
+			}
+		}
+		blocks = append(blocks, block)
+	}
+}
+
+// plainLines ends each line with LF or CRLF, and drops the byte-order marks of files that were joined.
+func plainLines(text []byte) []byte {
+	for rest := text; ; {
+		at := bytes.IndexByte(rest, '\r')
+		if at < 0 {
+			break
+		}
+		after := bytes.TrimLeft(rest[at:], "\r") // CRLF written in text mode on Windows has two
+		if len(after) == 0 || after[0] != '\n' {
+			for i := at; i < len(rest)-len(after); i++ {
+				rest[i] = '\n'
+			}
+		}
+		rest = after
+	}
+	if mark := []byte("\n\ufeff"); bytes.IndexByte(text, mark[1]) >= 0 && bytes.Contains(text, mark) {
+		return bytes.ReplaceAll(text, mark, mark[:1])
+	}
+	return text
 }
 
 func pathError(path string, err error) error {
@@ -102,7 +155,7 @@ func (s Source) Kind() Kind {
 	}
 	body := bytes.TrimSpace(s.Text[s.preamble():])
 	switch {
-	case bytes.HasPrefix(s.Text, []byte("# POINT TO POINT")):
+	case bytes.HasPrefix(bytes.TrimSpace(s.Text), []byte(profileHeading)):
 		return Profile
 	case bytes.HasPrefix(bytes.TrimSpace(s.Text), []byte("<")):
 		return MSCCL
@@ -118,18 +171,28 @@ func (s Source) Kind() Kind {
 }
 
 // preamble returns the length of the title or comment lines above the first line that opens JSON.
-// A line with a quotation mark outside a comment may be broken JSON, and so is never skipped.
 func (s Source) preamble() int {
 	offset := 0
 	for line := range bytes.Lines(s.Text) {
-		text := bytes.TrimSpace(line)
-		comment := bytes.HasPrefix(text, []byte("#")) || bytes.HasPrefix(text, []byte("//"))
-		if !comment && bytes.ContainsAny(text, `{["`) {
+		if !isTitle(bytes.TrimSpace(line)) {
 			return offset
 		}
 		offset += len(line)
 	}
 	return 0
+}
+
+// isTitle is false of whatever may be JSON, a piece of it, or a row of numbers.
+func isTitle(line []byte) bool {
+	switch {
+	case len(line) == 0 || line[0] == '#' || bytes.HasPrefix(line, []byte("//")):
+		return true
+	case bytes.ContainsAny(line, "{}") || bytes.Contains(line, []byte(`":`)):
+		return false
+	case bytes.ContainsAny(line, `[]"`):
+		return bytes.IndexFunc(line, unicode.IsLetter) == 0
+	}
+	return !isRowOfNumbers(line)
 }
 
 // declares reports whether the first JSON object's "format" starts with prefix.

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/tilecheck/tilecheck/model"
@@ -18,8 +17,8 @@ var (
 	receiverNames = []string{"to", "dst", "target", "receiver"}
 )
 
-// maxTitleRows is how far down a table its header is looked for.
-const maxTitleRows = 100
+// maxRowBytes is the longest line of a table. A row costs many times its length to split.
+const maxRowBytes = 1 << 20
 
 // table is where the steps are in a CSV or TSV file.
 type table struct {
@@ -31,11 +30,11 @@ type table struct {
 }
 
 func readTable(source Source, flags Header) (model.Schedule, error) {
-	if !bytes.Contains(source.Text, []byte("\n")) {
-		source.Text = bytes.ReplaceAll(source.Text, []byte("\r"), []byte("\n"))
-	}
 	t, err := findTable(source)
 	if err != nil {
+		return model.Schedule{}, err
+	}
+	if err := t.checkLines(source); err != nil {
 		return model.Schedule{}, err
 	}
 	schedule, err := Header{}.resolve(flags)
@@ -43,6 +42,7 @@ func readTable(source Source, flags Header) (model.Schedule, error) {
 		return schedule, fmt.Errorf("%s: %w", source.Name, err)
 	}
 	rows := t.reader(source.Text[t.offset:])
+	rows.Comment = '#'
 	for {
 		row, err := rows.Read()
 		if errors.Is(err, io.EOF) {
@@ -51,7 +51,7 @@ func readTable(source Source, flags Header) (model.Schedule, error) {
 		if parse, ok := errors.AsType[*csv.ParseError](err); ok {
 			return schedule, source.Errorf(t.skipped+parse.StartLine, "%w", parse.Err)
 		}
-		if filled(row) == 0 {
+		if filled(row) == 0 || len(schedule.Steps) == 0 && isRule(row) {
 			continue
 		}
 		step, err := t.step(row)
@@ -63,11 +63,58 @@ func readTable(source Source, flags Header) (model.Schedule, error) {
 	}
 }
 
+// checkLines refuses a line that is too long, and one that starts with # but may be no comment.
+func (t table) checkLines(source Source) error {
+	number := t.skipped
+	for line := range bytes.Lines(source.Text[t.offset:]) {
+		if number++; len(line) > maxRowBytes {
+			return source.Errorf(number, "%w", errLongRow)
+		}
+		if line[0] != '#' {
+			continue
+		}
+		// With a step in the other columns, the first may be a label such as #1.
+		row := t.split(line)
+		if _, err := t.step(row); err == nil && !bytes.HasPrefix(line, []byte("# ")) {
+			return source.Errorf(number, "this may be a step or a comment: remove the #, or put a space after it")
+		}
+		if len(row) > 1 && isErrorCell(row[0]) {
+			return source.Errorf(number, "not a rank: %.40q is an error from a spreadsheet", row[0])
+		}
+	}
+	return nil
+}
+
+var errLongRow = errors.New("the line is past the limit of 1 MiB for a row of a table")
+
+// isErrorCell knows #N/A, #REF!, #NAME? and their kin in other languages, and the #### of a narrow column.
+func isErrorCell(cell string) bool {
+	name, marked := strings.CutPrefix(strings.TrimSpace(cell), "#")
+	if !marked || name == "" || strings.Contains(name, " ") || name != strings.ToUpper(name) {
+		return false
+	}
+	return strings.ContainsAny(name, "!?/") || name == "NV" || strings.Trim(name, "#") == ""
+}
+
+// isRule knows the dashes under a header.
+func isRule(row []string) bool {
+	text := strings.Join(row, "")
+	return strings.Contains(text, "---") && strings.Trim(text, "-+: ") == ""
+}
+
 func (t table) reader(text []byte) *csv.Reader {
 	rows := csv.NewReader(bytes.NewReader(text))
-	rows.Comma, rows.Comment, rows.FieldsPerRecord, rows.ReuseRecord = t.separator, '#', -1, true
+	rows.Comma, rows.FieldsPerRecord, rows.ReuseRecord = t.separator, -1, true
 	rows.TrimLeadingSpace = t.separator != '\t'
 	return rows
+}
+
+// split returns the cells of one line, which need not be valid CSV.
+func (t table) split(line []byte) []string {
+	rows := t.reader(line)
+	rows.LazyQuotes = true
+	row, _ := rows.Read()
+	return row
 }
 
 func (t table) step(row []string) (model.Step, error) {
@@ -89,58 +136,3 @@ func filled(row []string) int {
 	}
 	return len(row)
 }
-
-// findTable looks for a header. Without one the table must be two columns of numbers, and no row
-// above them may have two cells: that could be a header that puts the receiver first.
-func findTable(source Source) (table, error) {
-	var t table
-	var unnamed *table
-	doubtful := 0 // the first line that is neither a title nor a step
-	for line := range bytes.Lines(source.Text) {
-		if t.skipped == maxTitleRows {
-			break
-		}
-		// numpy.savetxt writes its header as a comment.
-		text, comment := bytes.CutPrefix(line, []byte("#"))
-		for _, t.separator = range ",;\t| " {
-			row, _ := t.reader(text).Read() // a title need not be valid CSV
-			t.width = filled(row)
-			senders, receivers := columnsNamed(row, senderNames), columnsNamed(row, receiverNames)
-			prose := t.separator == ' ' && t.width > 2
-			switch {
-			case len(senders) > 0 && len(receivers) > 0 && !prose && unnamed == nil:
-				if len(senders)+len(receivers) > 2 {
-					return t, source.Errorf(t.skipped+1, "more than one column names the sender or the receiver")
-				}
-				t.from, t.to, t.width = senders[0], receivers[0], len(row)
-				t.skipped, t.offset = t.skipped+1, t.offset+len(line)
-				return t, nil
-			case len(senders) > 0 && len(receivers) > 0 && !prose && !comment:
-				return t, source.Errorf(t.skipped+1, "a header follows rows of numbers")
-			case comment || unnamed != nil || t.width < 2:
-			case t.width == 2 && isNumber(row[0]) && isNumber(row[1]):
-				unnamed = &table{t.separator, t.skipped, t.offset, 0, 1, 2}
-			case doubtful == 0 && (t.separator != ' ' || isNumber(row[0]) && !bytes.ContainsAny(text, ",;\t|")):
-				doubtful = t.skipped + 1
-			}
-		}
-		t.skipped, t.offset = t.skipped+1, t.offset+len(line)
-	}
-	if unnamed == nil || doubtful != 0 && doubtful <= unnamed.skipped {
-		return t, source.Errorf(max(doubtful, 1), "cannot tell the sender from the receiver: name the columns "+
-			"from/to, src/dst, source/target or sender/receiver, or give just two columns of ranks")
-	}
-	return *unnamed, nil
-}
-
-func columnsNamed(row, names []string) []int {
-	var columns []int
-	for i, cell := range row {
-		if slices.Contains(names, strings.ToLower(strings.TrimSpace(cell))) {
-			columns = append(columns, i)
-		}
-	}
-	return columns
-}
-
-func isNumber(cell string) bool { return decimal.MatchString(strings.TrimSpace(cell)) }

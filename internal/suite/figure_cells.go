@@ -10,7 +10,7 @@ import (
 // Members are drawn whole if they fit the first two bounds, and otherwise a part of them.
 const (
 	maxWholeRows, maxWholeColumns = 12, 16
-	maxPartRows, maxPartColumns   = 8, 10
+	maxPartRows, maxPartColumns   = 7, 9
 	maxStrangers                  = 8
 )
 
@@ -29,7 +29,7 @@ func placeCells(group model.Group, entries, blamed, peers []model.Rank) []spec.C
 	if w.height() <= maxWholeRows && w.width <= maxWholeColumns {
 		w.rows, w.columns = upTo(w.height()), upTo(w.width)
 	} else {
-		w.surround(focus)
+		w.surround(focus, len(blamed))
 	}
 	var cells []spec.Cell
 	for _, row := range slices.Sorted(slices.Values(w.rows)) {
@@ -74,7 +74,8 @@ func rowWidth(members model.Members) int {
 
 func (w *window) height() int { return (w.members.Len()-1)/w.width + 1 }
 
-func (w *window) surround(focus []model.Rank) {
+// surround takes in the ranks of focus, and then the neighbours of the first few, which are the faults.
+func (w *window) surround(focus []model.Rank, faults int) {
 	var places [][2]int
 	for _, rank := range focus {
 		if index, ok := w.members.IndexOf(rank); ok {
@@ -87,10 +88,17 @@ func (w *window) surround(focus []model.Rank) {
 	for _, at := range places {
 		w.add(at[0], at[1])
 	}
-	row, column := places[0][0], places[0][1]
-	for _, offset := range []int{-1, 1, -2, 2} {
-		w.add(row+offset, column)
-		w.add(row, column+offset)
+	for _, at := range places[:min(len(places), max(faults, 1))] {
+		for _, offset := range []int{-1, 1} {
+			w.add(at[0]+offset, at[1])
+			w.add(at[0], at[1]+offset)
+		}
+	}
+	// A gap of one takes almost the room of what it leaves out.
+	for _, column := range w.columns {
+		if slices.Contains(w.columns, column+2) {
+			w.add(w.rows[0], column+1)
+		}
 	}
 }
 
