@@ -84,7 +84,11 @@ func slurmShard(getenv func(string) string) (Shard, error) {
 func MergeFiles(paths []string, stdin io.Reader) (reports.Report, error) {
 	var parts []reports.Part
 	for _, path := range paths {
-		for _, file := range jsonFilesIn(path) {
+		files := jsonFilesIn(path)
+		if files == nil {
+			return reports.Report{}, fmt.Errorf("%s: the folder has no .json file, so there is nothing to merge", path)
+		}
+		for _, file := range files {
 			source, err := formats.Load(file, stdin)
 			if err != nil {
 				return reports.Report{}, err
@@ -101,17 +105,16 @@ func MergeFiles(paths []string, stdin io.Reader) (reports.Report, error) {
 	return reports.Merge(parts...)
 }
 
-// jsonFilesIn returns the path itself unless it is a folder with JSON in it. Loading it says what is wrong.
-func jsonFilesIn(path string) []string {
-	var files []string
-	entries, _ := os.ReadDir(path)
+// jsonFilesIn returns the path itself unless it is a folder.
+func jsonFilesIn(path string) (files []string) {
+	entries, err := os.ReadDir(path)
+	if err != nil || path == "-" {
+		return []string{path}
+	}
 	for _, entry := range entries {
 		if strings.EqualFold(filepath.Ext(entry.Name()), ".json") {
 			files = append(files, filepath.Join(path, entry.Name()))
 		}
-	}
-	if files == nil || path == "-" {
-		return []string{path}
 	}
 	return files
 }

@@ -1,0 +1,36 @@
+# A sweep as an indexed Job. THIS MANIFEST HAS NOT BEEN RUN AGAINST A CLUSTER.
+#
+# It needs an image of your own with tilecheck on its PATH, and a ReadWriteMany volume claim that
+# holds no earlier sweep. Once the Job has ended, run this wherever that volume is mounted:
+#
+#   tilecheck report /shards
+apiVersion: batch/v1
+kind: Job
+metadata:
+  name: tilecheck-sweep
+spec:
+  completionMode: Indexed # gives each pod its JOB_COMPLETION_INDEX
+  completions: 8 # the N of auto/N below
+  parallelism: 8
+  # A shard that finds a violation exits 1. That should not stop the others, nor be tried again.
+  backoffLimitPerIndex: 0
+  template:
+    spec:
+      restartPolicy: Never
+      containers:
+        - name: tilecheck
+          image: tilecheck:local
+          command: [tilecheck, verify, --shard, auto/8, --format, json, -o, "/shards/$(POD_NAME).json"]
+          env:
+            - name: POD_NAME
+              valueFrom:
+                fieldRef:
+                  fieldPath: metadata.name
+          resources:
+            requests: {cpu: "1", memory: 256Mi}
+          volumeMounts:
+            - {name: shards, mountPath: /shards}
+      volumes:
+        - name: shards
+          persistentVolumeClaim:
+            claimName: tilecheck-shards
