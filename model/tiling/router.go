@@ -18,9 +18,11 @@ type Router struct {
 	consecutive bool
 	down        bitset.Set // by index
 	ingress     int        // by index; -1 when every member is down
-	waiting     []visit    // tiles whose steps are still to come
-	spare       []visit
-	err         error
+	// The tiles whose steps are still to come are on the stack if depthFirst, and else in the queue.
+	depthFirst bool
+	stack      []visit
+	queue      visitQueue
+	err        error
 }
 
 // visit is a tile that has a live member.
@@ -42,7 +44,7 @@ func NewRouter(plan Plan) (*Router, error) {
 		return nil, err
 	}
 	r := &Router{plan: plan, shapes: newShapes(plan.Tile, plan.Tiling), consecutive: plan.Tile.Consecutive()}
-	r.whole = r.shapes.of(plan.Tile.Sizes())
+	r.whole, r.depthFirst = r.shapes.of(plan.Tile.Sizes()), plan.Order == DFS
 	if err := r.SetDown(plan.Down); err != nil {
 		return nil, err
 	}
@@ -92,25 +94,21 @@ func (r *Router) Steps(yield func(model.Step) bool) {
 	if r.ingress < 0 {
 		return
 	}
-	r.waiting = append(r.waiting[:0], visit{r.whole, 0, int32(r.ingress), r.plan.Tile.Root()})
-	if r.plan.Order == DFS {
-		for len(r.waiting) > 0 {
-			top := len(r.waiting) - 1
-			tile := r.waiting[top]
-			r.waiting = r.waiting[:top]
-			if !r.visit(tile, yield) {
-				return
-			}
-			slices.Reverse(r.waiting[top:])
+	whole := visit{r.whole, 0, int32(r.ingress), r.plan.Tile.Root()}
+	if !r.depthFirst {
+		r.queue.reset()
+		for tile, more := whole, true; more && r.visit(tile, yield); {
+			tile, more = r.queue.pop()
 		}
+		return
 	}
-	for len(r.waiting) > 0 {
-		r.spare, r.waiting = r.waiting, r.spare[:0]
-		for _, tile := range r.spare {
-			if !r.visit(tile, yield) {
-				return
-			}
+	for r.stack = append(r.stack[:0], whole); len(r.stack) > 0; {
+		top := len(r.stack) - 1
+		tile := r.stack[top]
+		if r.stack = r.stack[:top]; !r.visit(tile, yield) {
+			return
 		}
+		slices.Reverse(r.stack[top:])
 	}
 }
 
@@ -143,7 +141,7 @@ func (r *Router) visit(tile visit, yield func(model.Step) bool) bool {
 					return false
 				}
 				if run.shape.members > 1 {
-					r.waiting = append(r.waiting, visit{run.shape, int32(root), int32(delegate), rootRank})
+					r.postpone(visit{run.shape, int32(root), int32(delegate), rootRank})
 				}
 			}
 			root, rootRank = root+run.indexStep, rootRank+run.rankStep
@@ -154,6 +152,14 @@ func (r *Router) visit(tile visit, yield func(model.Step) bool) bool {
 		return yield(model.Step{From: from, To: tile.rootRank})
 	}
 	return true
+}
+
+func (r *Router) postpone(tile visit) {
+	if r.depthFirst {
+		r.stack = append(r.stack, tile)
+	} else {
+		r.queue.push(tile)
+	}
 }
 
 // elect returns the index of a tile's representative, or -1 if it has no live member.
