@@ -14,6 +14,8 @@ func init() {
 		Short:   "Be the reference implementation, on the conformance protocol",
 		Example: `  echo '{"id":1,"type":"hello","protocol":1}' | tilecheck serve`,
 		Args:    cobra.NoArgs,
-		RunE:    func(*cobra.Command, []string) error { return conformance.Serve(os.Stdin, os.Stdout) },
+		RunE: func(*cobra.Command, []string) error {
+			return conformance.Handler(conformance.Model).Serve(os.Stdin, os.Stdout)
+		},
 	})
 }

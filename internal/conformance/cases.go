@@ -1,0 +1,111 @@
+package conformance
+
+import (
+	"fmt"
+	"io"
+	"iter"
+	"math/rand/v2"
+	"slices"
+
+	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/model"
+)
+
+const (
+	casesPerUnit = 50
+	// A default run's samples stay small enough for a script to answer quickly. Extra ones need not.
+	mostSampled, mostInExtra = 1100, 5000
+)
+
+// A unit is the cases that one shard takes together. They depend only on the seed and the handshake.
+type unit func() []Request
+
+// defaultUnits lists the small cases of every topic, and then the samples.
+func defaultUnits(h hello, chosen []*topic, seed uint64) []unit {
+	var units []unit
+	for _, t := range chosen {
+		for chunk := range slices.Chunk(slices.Collect(t.small(h)), casesPerUnit) {
+			units = append(units, func() []Request { return slices.DeleteFunc(chunk, h.forbids) })
+		}
+	}
+	for _, t := range chosen {
+		for nth := range t.samples / casesPerUnit {
+			units = append(units, sampledUnit(h, t, seed, nth, mostSampled))
+		}
+	}
+	return units
+}
+
+// extraUnit is the nth unit after those of a default run.
+func extraUnit(h hello, chosen []*topic, seed uint64, nth int) unit {
+	// A hash picks the topic, so that no shard is left with only one.
+	t := chosen[suite.CaseSeed(seed, "topic", nth)>>32%len(chosen)]
+	return sampledUnit(h, t, seed, t.samples+nth, mostInExtra)
+}
+
+func sampledUnit(h hello, t *topic, seed uint64, nth, most int) unit {
+	return func() []Request {
+		d := dice{rand.New(rand.NewPCG(seed, uint64(suite.CaseSeed(seed, t.name, nth)))), most}
+		var cases []Request
+		for try := 0; len(cases) < casesPerUnit && try < 4*casesPerUnit; try++ {
+			if r := t.sample(h, d); h.allows(r) {
+				cases = append(cases, r)
+			}
+		}
+		return cases
+	}
+}
+
+func (h hello) forbids(r Request) bool { return !h.allows(r) }
+
+// classes says which of the things that real code gets wrong a request has.
+func (r Request) classes() gen.Classes {
+	classes := gen.Classes{}
+	if flaw := r.flaw(); flaw != "" {
+		classes[gen.Class("unlawful: "+flaw)] = true
+	}
+	if r.Tile == nil {
+		return classes
+	}
+	c := gen.Cast{Tile: *r.Tile, Down: r.Group().Down, Tiling: gen.Named{Tiling: must(r.plan()).Tiling}}
+	for class, in := range c.Classes() {
+		if in && (class != "down: none" || r.Down != nil) {
+			classes[class] = true
+		}
+	}
+	return classes
+}
+
+// WriteVectors writes the cases of a default run, each with the model's answer, as JSON Lines.
+func WriteVectors(w io.Writer, options suite.Options) error {
+	j := judge{hello: must(parseHello(Handler(Model).reply([]byte(helloLine)))), level: Exact}
+	chosen := j.topicsFor(options.Laws)
+	if len(chosen) == 0 {
+		return errNoLaw
+	}
+	id := 0
+	for r := range casesOf(defaultUnits(j.hello, chosen, options.Seed), options.Shard) {
+		id++
+		line := r.line(id)
+		if _, err := fmt.Fprintf(w, "{\"request\":%s,\"reply\":%s}\n", line, Handler(Model).reply(line)); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func casesOf(units []unit, shard suite.Shard) iter.Seq[Request] {
+	return func(yield func(Request) bool) {
+		for nth, cases := range units {
+			if shard.Takes(nth) && slices.ContainsFunc(cases(), func(r Request) bool { return !yield(r) }) {
+				return
+			}
+		}
+	}
+}
+
+// RouteRequest asks for a route by an algorithm of the implementation's own.
+func RouteRequest(tile model.Tile, down model.RankSet) Request {
+	return routeOver(tile, "", "bfs", down)
+}

@@ -1,0 +1,132 @@
+package conformance
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// A signature is a way to fail. Failures with the same signature are taken for one fault.
+type signature struct {
+	stream  string
+	law     spec.Law
+	variant string
+}
+
+// subject tells apart the faults of one law.
+func (way signature) subject() string {
+	if way.variant == "" {
+		return way.stream
+	}
+	return way.stream + ", " + way.variant
+}
+
+// signatureOf keeps a finding's kind only where another kind means another cause. A wrong selection,
+// for instance, has the wrong count on some inputs and the wrong members on others.
+func signatureOf(r Request, f spec.Finding) signature {
+	way := signature{stream: r.stream(), law: f.Law}
+	switch {
+	case f.Law == spec.ConformNoCrash, f.Law == spec.ConformWellFormed:
+		way.variant = string(f.Kind)
+	case f.Law == spec.CastExactlyOnce && f.Kind != "never":
+		way.variant = "repeated delivery"
+	}
+	return way
+}
+
+// A fault is a signature and the simplest request that shows it.
+type fault struct {
+	signature
+	outcome
+	// unit is where it was first met.
+	unit int
+	// wavered, if set, is what the same request gave on another try.
+	wavered *outcome
+	// known says that the file of known failures accepts it.
+	known bool
+}
+
+// class describes a failing request by what shrinking could not take from it. Known failures are
+// matched by class, so that one that needs a rank down does not excuse one that needs none.
+func (way signature) class(r Request) string {
+	parts := []string{way.subject()}
+	note := func(feature string, has bool) {
+		if has {
+			parts = append(parts, feature)
+		}
+	}
+	if r.Tile != nil && r.flaw() == "" {
+		note(tilingFamily(r.Tiling), r.Tiling != "")
+		note("depth first", r.Order == "dfs")
+		note("ranks down", r.Group().Down.Len() > 0)
+		note("several dimensions", r.Tile.Dims() > 1)
+		note("offset or strides", isSliced(*r.Tile))
+		note("ranks past 2^31", highest(*r.Tile) >= 1<<31)
+		note("over 32 members", r.size() > 32)
+	}
+	return strings.Join(parts, ", ")
+}
+
+// relevant returns the violations of the chosen laws. A process that misbehaves fails whatever was
+// chosen, because its silence is no evidence for any law.
+func (s *session) relevant(o outcome) spec.Findings {
+	var kept spec.Findings
+	for _, f := range o.findings {
+		if f.Unsure {
+			continue
+		}
+		if s.Laws.Picks(f.Law) || slices.Contains(protocolLaws, f.Law) {
+			kept = append(kept, f)
+		} else if broken := s.Laws.Among(f.Breaks); len(broken) > 0 {
+			f.Law, f.Breaks = broken[0], broken[1:]
+			kept = append(kept, f)
+		}
+	}
+	return kept
+}
+
+func (s *session) signatures(o outcome) []signature {
+	var ways []signature
+	for _, f := range s.relevant(o) {
+		if way := signatureOf(o.request, f); !slices.Contains(ways, way) {
+			ways = append(ways, way)
+		}
+	}
+	return ways
+}
+
+func (s *session) shows(o outcome, way signature) bool { return slices.Contains(s.signatures(o), way) }
+
+// shrinksPerClass is how many failures that look alike are shrunk, to see whether they are known.
+const shrinksPerClass = 3
+
+// investigate shrinks a failure and records its fault, unless it is one that has been met.
+func (s *session) investigate(o outcome, way signature, unit int) {
+	if !s.classifies() {
+		if !slices.ContainsFunc(s.faults, func(f fault) bool { return f.signature == way }) {
+			s.record(s.shrink(o, way), way, unit)
+		}
+		return
+	}
+	seen := string(way.law) + way.class(o.request)
+	if s.shrinks[seen]++; s.shrinks[seen] > shrinksPerClass || s.hasFault(way, o.request) {
+		return
+	}
+	if least := s.shrink(o, way); !s.hasFault(way, least.request) {
+		s.record(least, way, unit)
+	}
+}
+
+// classifies reports whether faults are told apart by class, which takes more shrinking.
+func (s *session) classifies() bool { return s.Known != nil || s.ListFailures }
+
+func (s *session) hasFault(way signature, r Request) bool {
+	return slices.ContainsFunc(s.faults, func(f fault) bool {
+		return f.signature == way && way.class(f.request) == way.class(r)
+	})
+}
+
+func (s *session) record(o outcome, way signature, unit int) {
+	s.faults = append(s.faults, fault{signature: way, outcome: o, unit: unit, wavered: s.wavers(o, way)})
+}

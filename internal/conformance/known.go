@@ -1,0 +1,166 @@
+package conformance
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+
+	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// KnownFailures is the faults that a team has accepted for now.
+type KnownFailures struct {
+	name    string
+	entries []knownFailure
+}
+
+type knownFailure struct {
+	formats.KnownFailure
+	request Request
+}
+
+// ParseRequest reads a request that a user passes back in, such as a report's counterexample.
+func ParseRequest(text string) (Request, error) {
+	var r Request
+	if err := json.Unmarshal([]byte(text), &r); err != nil {
+		if mismatch, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+			err = fmt.Errorf("%s cannot be a JSON %s", cmp.Or(mismatch.Field, "it"), mismatch.Value)
+		}
+		return r, fmt.Errorf("not a request: %w", err)
+	}
+	if r.Type == "route" || r.Type == "run" {
+		r.Order, r.Down = cmp.Or(r.Order, "bfs"), cmp.Or(r.Down, &model.RankSet{})
+	}
+	return r, r.Validate()
+}
+
+// ReadKnownFailures reads a file of known failures.
+func ReadKnownFailures(source formats.Source) (*KnownFailures, error) {
+	known := &KnownFailures{name: source.Name}
+	err := formats.ReadKnownFailures(source, func(entry formats.KnownFailure) error {
+		if entry.Law.Statement() == "" {
+			return fmt.Errorf("%.60q is not a law", entry.Law)
+		}
+		request, err := ParseRequest(string(entry.Request))
+		entry.Request = toJSON(request)
+		known.entries = append(known.entries, knownFailure{entry, request})
+		return err
+	})
+	return known, err
+}
+
+// Len returns the number of entries.
+func (k *KnownFailures) Len() int { return len(k.entries) }
+
+// Write writes the file.
+func (k *KnownFailures) Write(w io.Writer) error {
+	var entries []formats.KnownFailure
+	for _, entry := range k.entries {
+		entries = append(entries, entry.KnownFailure)
+	}
+	return formats.WriteKnownFailures(w, entries)
+}
+
+// String identifies the entries.
+func (k *KnownFailures) String() (text string) {
+	for _, entry := range cmp.Or(k, &KnownFailures{}).entries {
+		text += fmt.Sprintln(entry.Law, entry.Class, entry.request)
+	}
+	return text
+}
+
+// inScope reports whether this run checks an entry's law. If not, the entry is left alone.
+func (s *session) inScope(entry knownFailure) bool {
+	if slices.Contains(protocolLaws, entry.Law) {
+		return true
+	}
+	compared := entry.Law == spec.ConformSameTree || entry.Law == spec.ConformExact
+	return s.Laws.Picks(entry.Law) && (!compared || slices.Contains(s.lawsOf(topicOf(entry.request.Type)), entry.Law))
+}
+
+// replayKnown asks each entry's request first. An entry accepts its class only while that request
+// still fails in that class, so a fault that was fixed cannot cover for a new one.
+func (s *session) replayKnown() {
+	for _, entry := range cmp.Or(s.Known, &KnownFailures{}).entries {
+		if !s.inScope(entry) {
+			continue
+		}
+		o := outcome{request: entry.request, unsupported: true}
+		if s.allows(entry.request) {
+			o = s.try(entry.request)
+		}
+		ways := s.signatures(o)
+		at := slices.IndexFunc(ways, func(way signature) bool {
+			return way.law == entry.Law && way.class(entry.request) == entry.Class
+		})
+		switch {
+		case o.unasked:
+		case at >= 0:
+			s.faults = append(s.faults, fault{signature: ways[at], outcome: o, known: true})
+		default:
+			s.stale = append(s.stale, s.staleResult(entry, o))
+		}
+	}
+}
+
+func (s *session) staleResult(entry knownFailure, o outcome) spec.Result {
+	now := "now passes"
+	if o.unsupported {
+		now = "is no longer supported"
+	} else if ways := s.signatures(o); len(ways) > 0 {
+		now = fmt.Sprintf("now breaks %s (%s) instead", ways[0].law, ways[0].class(o.request))
+	}
+	result := s.violation(spec.ConformKnownFailures, fmt.Sprintf("known failure of %s: %s", entry.Law, entry.Class), entry.request)
+	result.Findings = append(spec.Found(spec.ConformKnownFailures, "stale",
+		"the request of this entry %s: remove the entry from line %d of %s", now, entry.Line, s.Known.name),
+		o.evidence(spec.ConformKnownFailures)...)
+	result.Evidence, result.Seed, result.Cases, result.Message = spec.Observed, nil, s.once(1), result.Findings.String()
+	return result
+}
+
+// once counts in the first shard alone what every shard does.
+func (s *session) once(cases int) int64 {
+	if s.Shard.Index > 0 {
+		return 0
+	}
+	return int64(cases)
+}
+
+func (s *session) knownResults() []spec.Result {
+	replayed := len(slices.DeleteFunc(slices.Clone(s.faults), func(f fault) bool { return !f.known }))
+	if len(s.stale) > 0 || replayed == 0 {
+		return s.stale
+	}
+	result := s.result(spec.ConformKnownFailures, "known failures")
+	result.Verdict, result.Evidence, result.Seed, result.Cases = spec.Holds, spec.Observed, nil, s.once(replayed)
+	return []spec.Result{result}
+}
+
+// failures lists the entries that still fail or were not looked at, and one for each new fault.
+// A fault that comes and goes gets none, since its entry would be stale on some runs.
+func (s *session) failures() *KnownFailures {
+	if s.stopped != nil {
+		return nil
+	}
+	list := &KnownFailures{}
+	for _, entry := range cmp.Or(s.Known, &KnownFailures{}).entries {
+		if !s.inScope(entry) || slices.ContainsFunc(s.faults, func(f fault) bool {
+			return f.known && f.law == entry.Law && f.class(f.request) == entry.Class
+		}) {
+			list.entries = append(list.entries, entry)
+		}
+	}
+	for _, f := range s.faults {
+		if !f.known && f.wavered == nil {
+			list.entries = append(list.entries, knownFailure{formats.KnownFailure{
+				Law: f.law, Class: f.class(f.request), Request: toJSON(f.request), Note: s.faultResult(f).Findings[0].Message,
+			}, f.request})
+		}
+	}
+	return list
+}

@@ -1,0 +1,189 @@
+package conformance
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/reports"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+const shownBytes = 600
+
+func (s *session) report() reports.Report {
+	var results []spec.Result
+	whole := &tally{cases: map[spec.Law]int64{}, broken: map[spec.Law]bool{}}
+	for _, t := range s.chosen {
+		counted := s.tallyOf(t.name)
+		results = append(results, s.unbroken(t.name, s.lawsOf(t), counted)...)
+		whole.lawful, whole.unsupported = whole.lawful+counted.lawful, whole.unsupported+counted.unsupported
+		for _, law := range protocolLaws {
+			whole.cases[law] += counted.cases[law]
+			whole.broken[law] = whole.broken[law] || counted.broken[law]
+		}
+		whole.doubt = cmp.Or(whole.doubt, counted.doubt)
+	}
+	results = slices.Concat(results, s.unbroken("every request", protocolLaws, whole), s.knownResults(), s.faultResults())
+	report := reports.New("conform", s.Seed, results)
+	report.Notes = s.notes()
+	if s.Case == nil {
+		report.Classes = map[string]int64{}
+		for class, count := range s.counted.Classes {
+			report.Classes[string(class)] = count
+		}
+	}
+	if s.Shard.Count > 0 {
+		run := fmt.Sprint(s.hello, s.level, s.Laws, s.Known.String(), len(defaultUnits(s.hello, s.chosen, s.Seed)))
+		report.Shard = &reports.Shard{
+			Index: s.Shard.Index, Count: s.Shard.Count, Finished: s.stopped == nil,
+			Run: fmt.Sprintf("%016x", suite.CaseSeed(s.Seed, run, s.Shard.Count)),
+		}
+	}
+	return report
+}
+
+func (s *session) nothingChecked(why string) reports.Report {
+	result := s.result(spec.ConformWellFormed, "hello")
+	result.Verdict, result.Evidence, result.Seed, result.Message = spec.Inconclusive, spec.Observed, nil, why
+	return reports.New("conform", s.Seed, []spec.Result{result})
+}
+
+func (s *session) result(law spec.Law, subject string) spec.Result {
+	result := spec.Result{Law: law, Subject: cmp.Or(s.name, "implementation") + ": " + subject, Evidence: spec.Observed}
+	if s.Case == nil {
+		result.Evidence, result.Seed = spec.Sampled, new(s.Seed)
+	}
+	return result
+}
+
+// unbroken gives a result for each law that no fault breaks, even in passing.
+func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Result {
+	var results []spec.Result
+	for _, law := range s.Laws.Among(laws) {
+		result := s.result(law, subject)
+		result.Verdict, result.Cases = spec.Skipped, t.cases[law]
+		switch {
+		case t.broken[law] || s.Case != nil && !checks(law, *s.Case):
+			continue
+		case s.stopped != nil:
+			result.Verdict, result.Message = spec.Inconclusive, fmt.Sprintf("%v; no case so far breaks this law", s.stopped)
+		case t.doubt != "":
+			result.Verdict, result.Message = spec.Inconclusive, t.doubt
+		case len(s.tilings) == 0 && (subject == "route" || subject == "run") && !checks(law, Request{Order: "bfs"}):
+			result.Verdict = spec.Inconclusive
+			result.Message = "it declares no tiling, so the model has no tree to compare with; use --level contract"
+		case result.Cases > 0 && (t.lawful > 0 || s.Case != nil):
+			result.Verdict = spec.Holds
+		case t.lawful == 0 && t.unsupported > 0:
+			result.Message = `every lawful request was answered "unsupported"`
+		case s.Shard.Count > 0:
+			result.Message = words.InOtherShards
+		default:
+			result.Message = "no answer could be held to this law"
+		}
+		results = append(results, result)
+	}
+	return results
+}
+
+// faultResults gives one result for each fault. Signatures that shrink to one request are one fault.
+func (s *session) faultResults() []spec.Result {
+	var known, found []spec.Result
+	var shown []fault
+	for _, f := range s.faults {
+		if slices.ContainsFunc(shown, func(other fault) bool {
+			return other.known == f.known && (other.request.String() == f.request.String() || !f.known && other.signature == f.signature)
+		}) {
+			continue
+		}
+		shown = append(shown, f)
+		result := s.faultResult(f)
+		if f.known {
+			result.Verdict, result.Subject = spec.Skipped, s.result(f.law, f.class(f.request)).Subject
+			result.Message, result.Findings, result.Figure = "a known failure: "+result.Findings[0].Message, nil, nil
+			known = append(known, result)
+			continue
+		}
+		if found = append(found, result); f.wavered != nil {
+			found = append(found, s.waverResult(f))
+		}
+	}
+	return append(known, found...)
+}
+
+func (s *session) faultResult(f fault) spec.Result {
+	result := s.violation(f.law, f.subject(), f.request)
+	result.Unit, result.Cases = f.unit, s.tallyOf(f.request.Type).cases[f.law]
+	findings := s.relevant(f.outcome)
+	slices.SortStableFunc(findings, func(a, b spec.Finding) int { return f.distance(a) - f.distance(b) })
+	if f.law.Family() == "cast" {
+		result.Figure = suite.ScheduleFigure(f.reply.schedule(f.request.Group()), findings)
+	}
+	result.Findings = append(findings, f.evidence(f.law)...)
+	result.Message = result.Findings.String()
+	return result
+}
+
+// distance puts the findings that are the fault before those that come with it.
+func (f fault) distance(finding spec.Finding) int {
+	if signatureOf(f.request, finding) == f.signature {
+		return 0
+	}
+	return 1
+}
+
+func (s *session) waverResult(f fault) spec.Result {
+	result := s.violation(spec.ConformRepeatable, f.subject()+", "+string(f.law), f.request)
+	later := "passes"
+	if len(f.wavered.findings) > 0 {
+		later = "fails in another way: " + f.wavered.findings[0].Message
+	}
+	result.Findings = spec.Found(spec.ConformRepeatable, "changes",
+		"the answer changes between tries, so a replay may not show the fault: the request broke %s, and on another try %s",
+		f.law, later)
+	result.Findings = append(result.Findings, f.wavered.evidence(spec.ConformRepeatable)...)
+	result.Unit, result.Cases, result.Message = f.unit, 1, result.Findings.String()
+	return result
+}
+
+func (s *session) violation(law spec.Law, subject string, r Request) spec.Result {
+	result := s.result(law, subject)
+	result.Verdict, result.Counterexample = spec.Violated, r.line(1)
+	if s.Replay != nil {
+		result.Replay = s.Replay(r.String())
+	}
+	return result
+}
+
+// evidence is what went to and came from the implementation, as findings so that every report shows it.
+func (o outcome) evidence(law spec.Law) spec.Findings {
+	lines := spec.Found(law, "request", "request: %s", words.Clip(string(o.request.line(1)), shownBytes))
+	if o.line != nil {
+		reply := strings.ToValidUTF8(string(o.line[:min(len(o.line), 8*shownBytes)]), "?")
+		lines = append(lines, spec.Found(law, "reply", "reply: %s", words.Clip(reply, shownBytes))...)
+	}
+	for line := range strings.Lines(o.stderr) {
+		lines = append(lines, spec.Found(law, "stderr", "stderr: %s", strings.TrimRight(line, "\n"))...)
+	}
+	return lines
+}
+
+func (s *session) notes() []string {
+	var notes []string
+	for _, t := range s.chosen {
+		if n := s.tallyOf(t.name).unsupported; n > 0 {
+			notes = append(notes, fmt.Sprintf(`not judged: %s answered "unsupported"`, words.Count(n, t.name+" request")))
+		}
+	}
+	if len(s.ignored) > 0 {
+		notes = append(notes, "not tested, because tilecheck does not know them: "+words.List(s.ignored, 0))
+	}
+	if s.stopped != nil {
+		notes = append(notes, fmt.Sprintf("%v, so there may be more faults, and smaller cases of these", s.stopped))
+	}
+	return notes
+}

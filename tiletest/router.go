@@ -1,0 +1,125 @@
+// Package tiletest puts your own router or tiling under tilecheck's laws from a Go test, as
+// testing/fstest does for a file system. Each takes one call from a test and one from a fuzz target,
+// and a failure is shrunk to a small case before it is reported.
+package tiletest
+
+import (
+	"math/rand/v2"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/conformance"
+	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// A Router plans a broadcast to the members of a tile that are not down. Only the Entries and the
+// Steps of its schedule are read: one entry, the ingress, or none when every member is down.
+// Any tree will do, with its steps in any order. An error, a panic or five seconds without an answer is a failure.
+type Router func(tile model.Tile, down model.RankSet) (model.Schedule, error)
+
+// An Option changes which cases are tried.
+type Option func(*settings)
+
+type settings struct {
+	seed       uint64
+	maxMembers int
+	noFailures bool
+}
+
+// Seed chooses the sampled cases of a test. Without it they are the same on every run.
+func Seed(seed uint64) Option { return func(s *settings) { s.seed = seed } }
+
+// MaxMembers leaves out tiles with more members than most.
+func MaxMembers(most int) Option { return func(s *settings) { s.maxMembers = max(most, 1) } }
+
+// NoFailures is for an implementation that does not route around ranks that are down.
+func NoFailures() Option { return func(s *settings) { s.noFailures = true } }
+
+func settingsOf(options []Option) settings {
+	s := settings{seed: suite.DefaultSeed, maxMembers: model.MaxEnumerated}
+	for _, option := range options {
+		option(&s)
+	}
+	return s
+}
+
+// TestRouter holds a router to the cast laws, on the cases of tilecheck conform.
+func TestRouter(t testing.TB, router Router, options ...Option) {
+	t.Helper()
+	s := settingsOf(options)
+	s.checkRouter(t, router, conformance.Options{Options: suite.Options{Seed: s.seed}})
+}
+
+// FuzzRouter is [TestRouter] for go test -fuzz.
+func FuzzRouter(f *testing.F, router Router, options ...Option) {
+	s := settingsOf(options)
+	s.fuzz(f, func(t *testing.T, c gen.Cast) {
+		s.checkRouter(t, router, conformance.Options{Case: new(conformance.RouteRequest(c.Tile, c.Down)), ShrinkCase: true})
+	})
+}
+
+func (s settings) checkRouter(t testing.TB, router Router, options conformance.Options) {
+	t.Helper()
+	handler := func(r conformance.Request) (conformance.Answer, error) {
+		if r.Type == "hello" {
+			return conformance.Answer{
+				"name": "router", "requests": []string{"route"}, "down": !s.noFailures, "max_members": s.maxMembers,
+			}, nil
+		}
+		schedule, err := router(*r.Tile, *r.Down)
+		return conformance.Routed(schedule.Entries, schedule.Steps), err
+	}
+	found, err := conformance.Run(t.Context(), conformance.Handler(handler), options)
+	if err != nil {
+		t.Errorf("tilecheck: %v", err)
+	}
+	fail(t, found.Results)
+}
+
+// fail reports each result that is no pass.
+func fail(t testing.TB, results []spec.Result) {
+	t.Helper()
+	for _, result := range results {
+		if result.Verdict != spec.Violated && result.Verdict != spec.Inconclusive || result.Follows != "" {
+			continue
+		}
+		var lines []string
+		for _, finding := range result.Findings {
+			lines = append(lines, finding.String())
+		}
+		if lines == nil {
+			lines = []string{result.Message}
+		}
+		t.Errorf("%s is %s\n%s", result.Law, result.Verdict, strings.Join(lines, "\n"))
+	}
+}
+
+func (s settings) casts() *rapid.Generator[gen.Cast] {
+	return rapid.Map(gen.Casts(min(s.maxMembers, 256)), func(c gen.Cast) gen.Cast {
+		if s.noFailures {
+			c.Down = model.RankSet{}
+		}
+		return c
+	})
+}
+
+// fuzz turns the fuzzer's bytes into cases. Rapid skips an input that runs out, so each gets a long tail.
+func (s settings) fuzz(f *testing.F, check func(*testing.T, gen.Cast)) {
+	noise := make([]byte, 64<<10)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(noise) // it never fails
+	for seed := range slices.Chunk(noise[:32<<10], 512) {
+		f.Add(seed)
+	}
+	casts := s.casts()
+	f.Fuzz(func(t *testing.T, data []byte) {
+		var c gen.Cast
+		rapid.MakeFuzz(func(t *rapid.T) { c = casts.Draw(t, "case") })(t, slices.Concat(data, noise[32<<10:]))
+		check(t, c)
+	})
+}
