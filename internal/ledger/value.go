@@ -1,0 +1,99 @@
+package ledger
+
+import (
+	"fmt"
+	"math/big"
+	"strconv"
+	"strings"
+
+	"github.com/tilecheck/tilecheck/model"
+)
+
+// maxDigits keeps the arithmetic on a file's integers quick.
+const maxDigits = 1000
+
+func integerOf(value model.Value) (*big.Int, bool) {
+	if len(value) > maxDigits {
+		return nil, false
+	}
+	return new(big.Int).SetString(string(value), 10)
+}
+
+// elements splits a list at its own commas.
+func elements(list model.Value) (items []model.Value, ok bool) {
+	if len(list) < 2 || list[0] != '[' {
+		return nil, false
+	}
+	begin, depth, quoted := 1, 0, false
+	for i := 1; i < len(list)-1; i++ {
+		switch c := list[i]; {
+		case c == '"':
+			quoted = !quoted
+		case c == '\\':
+			i++
+		case quoted:
+		case c == '[' || c == '{':
+			depth++
+		case c == ']' || c == '}':
+			depth--
+		case c == ',' && depth == 0:
+			items, begin = append(items, list[begin:i]), i+1
+		}
+	}
+	if len(list) > 2 {
+		items = append(items, list[begin:len(list)-1])
+	}
+	return items, true
+}
+
+type pair struct {
+	rank  model.Rank
+	value model.Value
+}
+
+// pairsOf reads a list of [rank, value] pairs in which no rank is repeated.
+func pairsOf(list model.Value) ([]pair, error) {
+	items, ok := elements(list)
+	if !ok {
+		return nil, fmt.Errorf("%s is not a list of [rank, value] pairs", Show(list))
+	}
+	pairs, seen := make([]pair, len(items)), make(map[model.Rank]bool, len(items))
+	for i, item := range items {
+		ends, _ := elements(item)
+		if len(ends) != 2 {
+			return nil, fmt.Errorf("%s is not a [rank, value] pair", Show(item))
+		}
+		rank, err := strconv.ParseInt(strings.Trim(string(ends[0]), `"`), 10, 64)
+		if err != nil {
+			return nil, fmt.Errorf("%s is not a [rank, value] pair", Show(item))
+		}
+		if pairs[i] = (pair{model.Rank(rank), ends[1]}); seen[pairs[i].rank] {
+			return nil, fmt.Errorf("rank %d is listed twice", rank)
+		}
+		seen[pairs[i].rank] = true
+	}
+	return pairs, nil
+}
+
+// Reduces reports whether a collective has an operator.
+func Reduces(op model.Op) bool { return op == model.Reduce || op == model.AllReduce }
+
+// CheckInput refuses a value that a rank cannot start with in a trace's collective.
+func CheckInput(t *model.Trace, rank model.Rank, value model.Value) error {
+	switch {
+	case value == "":
+	case t.Op == model.Scatter && rank == t.Root:
+		_, err := pairsOf(value)
+		return err
+	case !Reduces(t.Op) || t.Combine == "":
+	case t.Combine == model.Append:
+		if value[0] != '[' {
+			return fmt.Errorf("%s is not a list, which append needs", Show(value))
+		}
+	case len(value) > maxDigits:
+		return fmt.Errorf("%s is past the limit of 1,000 digits", Show(value))
+	case strings.Trim(strings.TrimPrefix(string(value), "-"), "0123456789") != "" || value == "-":
+		return fmt.Errorf("%s is not an integer, which %s needs", Show(value), t.Combine)
+	}
+	return nil
+}

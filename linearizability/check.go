@@ -1,0 +1,106 @@
+// Package linearizability checks a trace against real time, with porcupine: nobody holds a value
+// before it could have arrived. It models each round of a reduction or a gather, the log of casts
+// that each member is delivered, and the queue on each link.
+package linearizability
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tilecheck/tilecheck/internal/ledger"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// The kinds of finding.
+const (
+	// TooEarly is an operation that ends before one begins that it must follow. No other checker sees it.
+	TooEarly spec.Kind = "too-early"
+	// Illegal is an operation that no order makes legal, or something outstanding at the close.
+	Illegal spec.Kind = "illegal"
+	// Unknown is a history that could not be decided.
+	Unknown spec.Kind = "unknown"
+)
+
+// Laws lists the models that speak of a collective: that of its calls, then that of its links.
+func Laws(op model.Op) []spec.Law {
+	if ledger.IsCast(op) {
+		return []spec.Law{spec.LinearLog, spec.LinearLink}
+	}
+	return []spec.Law{spec.LinearRound, spec.LinearLink}
+}
+
+// Check checks the histories of a trace, whose group must be valid. An event without times may have
+// happened at any moment. Of a trace that is not closed it checks what is there, and is unsure of the
+// rest. For each law that is violated it draws the first failure, as a sequence and as porcupine's page.
+func Check(ctx context.Context, t model.Trace) (spec.Findings, map[spec.Law]*spec.Figure) {
+	c := checker{Ledger: ledger.New(t), ctx: ctx, figures: map[spec.Law]*spec.Figure{}, budget: searchBudget}
+	if ledger.IsCast(t.Op) {
+		c.checkLogs()
+	} else {
+		c.checkRounds()
+	}
+	for _, link := range c.Links {
+		c.checkLink(link)
+	}
+	for _, law := range Laws(t.Op) {
+		if ctx.Err() != nil {
+			c.unsure(law, fmt.Sprintf("%v before every history was checked", context.Cause(ctx)))
+		} else if !t.Closed {
+			c.unsure(law, "the trace may be cut short, so its histories cannot be closed")
+		}
+	}
+	return c.findings, c.figures
+}
+
+type checker struct {
+	*ledger.Ledger
+	ctx      context.Context
+	findings spec.Findings
+	figures  map[spec.Law]*spec.Figure
+	// budget is what is left for searches, which all histories share.
+	budget int
+}
+
+func (c *checker) unsure(law spec.Law, message string) {
+	c.findings.Add(spec.Finding{Law: law, Kind: Unknown, Message: message, Unsure: true})
+}
+
+// judge checks a history whose order is the only one that can be legal.
+func (c *checker) judge(h history) {
+	if c.ctx.Err() == nil && !h.linearizable() {
+		c.blame(h)
+	}
+}
+
+func (c *checker) blame(h history) {
+	f := h.firstFault()
+	finding, events := spec.Finding{Law: h.law, Kind: Illegal}, []ledger.Ref{}
+	for _, op := range []operation{h.ops[f.at], f.after} {
+		if op.event != ledger.None {
+			events, finding.Ranks = append(events, op.event), append(finding.Ranks, c.At(op.event).Rank)
+		}
+	}
+	if f.after.event != ledger.None {
+		finding.Kind = TooEarly
+	}
+	// A fault of timing is the better picture, since the laws of a trace draw the others.
+	timingShown := slices.ContainsFunc(c.findings, func(f spec.Finding) bool { return f.Law == h.law && f.Kind == TooEarly })
+	if c.figures[h.law] == nil || finding.Kind == TooEarly && !timingShown {
+		c.figures[h.law] = &spec.Figure{Sequence: c.Sequence(events...), History: c.page(h, f)}
+	}
+	c.findings.AddFunc(finding, func() string { return h.name + ": " + c.explain(h, f) })
+}
+
+func (c *checker) explain(h history, f fault) string {
+	op := h.ops[f.at]
+	switch {
+	case f.after.event != ledger.None:
+		return fmt.Sprintf("%s%s, which must come after %s%s",
+			c.Tell(op.event), ledger.Times(c.At(op.event).Span), c.Tell(f.after.event), ledger.Times(c.At(f.after.event).Span))
+	case op.role == closing:
+		return h.outstanding
+	}
+	return c.Tell(op.event) + ", which is legal at no point of the history"
+}
