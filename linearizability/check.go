@@ -97,8 +97,12 @@ func (c *checker) explain(h history, f fault) string {
 	op := h.ops[f.at]
 	switch {
 	case f.after.event != ledger.None:
-		return fmt.Sprintf("%s%s, which must come after %s%s",
-			c.Tell(op.event), ledger.Times(c.At(op.event).Span), c.Tell(f.after.event), ledger.Times(c.At(f.after.event).Span))
+		why := "that must come first"
+		if c.At(op.event).Action == model.Receive && c.At(f.after.event).Action == model.Receive {
+			why = "that was sent first"
+		}
+		return fmt.Sprintf("%s%s, before %s%s, but %s", c.Tell(op.event), ledger.Times(c.At(op.event).Span),
+			c.Tell(f.after.event), ledger.Times(c.At(f.after.event).Span), why)
 	case op.role == closing:
 		return h.outstanding
 	}

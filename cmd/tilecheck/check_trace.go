@@ -6,4 +6,7 @@ import (
 	"github.com/tilecheck/tilecheck/internal/suite"
 )
 
-func addTraceFlags(*cobra.Command, *suite.TraceOptions) {}
+func addTraceFlags(cmd *cobra.Command, options *suite.TraceOptions) {
+	cmd.Flags().StringVar(&options.History, "history", "",
+		"if a trace is not linearizable, write porcupine's visualisation to the HTML `FILE`")
+}

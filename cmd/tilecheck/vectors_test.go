@@ -14,9 +14,6 @@ import (
 func TestCasesGetTheirExitCodes(t *testing.T) {
 	for _, line := range strings.Split(strings.TrimSpace(readTestdata("cases/expected.tsv")), "\n")[1:] {
 		row := strings.Split(line, "\t")
-		if strings.HasPrefix(row[0], "trace/") {
-			continue
-		}
 		args := append([]string{"check", testkit.Path("testdata", "cases", row[0])}, strings.Fields(row[1])...)
 		stdout, stderr, code := tilecheck(t, "", args...)
 		if strconv.Itoa(code) != row[2] || code == 2 && strings.Count(stderr, "\n") != 1 {

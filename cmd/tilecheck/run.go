@@ -1,0 +1,51 @@
+package main
+
+import (
+	"context"
+
+	"github.com/spf13/cobra"
+
+	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/reports"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+func init() {
+	var checking checkingFlags
+	var plan planFlags
+	var runner suite.Runner
+	cmd := &cobra.Command{
+		Use:   "run --tile TILE --op OP",
+		Short: "Run a collective on goroutine actors and check it",
+		Long: `Run a collective with a goroutine and a mailbox for each live member, on inputs drawn from the
+seed. The results are compared with the pure executor's, and the trace is checked as check would.`,
+		Example: `  tilecheck run --tile 2x4 --op allreduce --rounds 10 --trace run.jsonl
+  tilecheck run --tile 4x4 --tiling bisection --down 0,5 --op gather
+  tilecheck run --tile 2x4 --op allreduce --fault early --history history.html`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			return checking.run(cmd, func(ctx context.Context, laws spec.Filter) (_ reports.Report, err error) {
+				if runner.Cast, err = plan.cast(); err != nil {
+					return reports.Report{}, err
+				}
+				runner.Laws, runner.Flags = laws, typedFlags(cmd)
+				return runner.Run(ctx)
+			})
+		},
+	}
+	checking.register(cmd)
+	plan.register(cmd)
+	flags := cmd.Flags()
+	flags.Var(flagOf(&runner.Op, "OP", "broadcast", model.ParseOp), "op", "broadcast, scatter, gather, reduce or allreduce")
+	flags.Var(flagOf(&runner.Rounds, "N", "", parsePositive), "rounds",
+		"how many to run back to back (default 1, or 2 with --fault)")
+	flags.StringVar((*string)(&runner.Combine), "combine", "", "a reduction's `OPERATOR`: sum (the default), min, max or append")
+	flags.BoolVar(&runner.InRankOrder, "rank-order", false, "gather or reduce in rank order, as MPI does, not in preorder")
+	flags.Uint64Var(&runner.Seed, "seed", suite.DefaultSeed, "the `N` that draws the inputs and perturbs the timing")
+	flags.StringVar((*string)(&runner.Fault), "fault", "",
+		"plant a `FAULT`: duplicate, loss, swap, count-twice, no-wait, stale, finish-twice or early")
+	flags.StringVar(&runner.TraceFile, "trace", "", "keep the trace in `FILE`")
+	addTraceFlags(cmd, &runner.TraceOptions)
+	root.AddCommand(cmd)
+}

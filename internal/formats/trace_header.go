@@ -1,0 +1,87 @@
+package formats
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+
+	"github.com/tilecheck/tilecheck/internal/ledger"
+	"github.com/tilecheck/tilecheck/model"
+)
+
+const traceFormat = "tilecheck-trace/1"
+
+type traceHeader struct {
+	Header
+	traceSettings
+}
+
+// traceSettings is the keys that only a trace has. A zero field is not stated.
+type traceSettings struct {
+	rounds                model.Round
+	combine, order, links string
+	wrap                  int64
+}
+
+var traceKeys = slices.Concat(headerKeys, []string{"format", "rounds", "combine", "order", "links", "wrap"})
+
+func (r *jsonReader) traceHeader() (h traceHeader, err error) {
+	err = r.object(traceKeys, func(key string) (err error) {
+		if slices.Contains(headerKeys, key) {
+			return r.readHeaderKey(&h.Header, key)
+		}
+		if r.null() {
+			return nil
+		}
+		switch key {
+		case "format":
+			err = r.version(traceFormat)
+		case "rounds":
+			h.rounds, err = r.round(1)
+		case "combine":
+			h.combine, err = r.oneOf("sum", "min", "max", "append")
+		case "order":
+			// A header made from a schedule file has the order of its steps here, which promises nothing.
+			h.order, err = r.oneOf("any", "rank", "preorder", "bfs", "dfs")
+		case "links":
+			h.links, err = r.oneOf("fifo", "unordered")
+		default:
+			if h.wrap, err = r.integer(); err == nil && (h.wrap < 1 || h.wrap > 128) {
+				err = r.errorf(`"wrap" is %d, not a width of 1 to 128 bits`, h.wrap)
+			}
+		}
+		return err
+	})
+	return h, err
+}
+
+func (h traceHeader) equal(other traceHeader) bool {
+	return reflect.DeepEqual(h.Members, other.Members) &&
+		h.traceSettings == other.traceSettings && h.Op == other.Op && slices.Equal(h.Entries, other.Entries) &&
+		cmp.Or(h.Down, &model.RankSet{}).String() == cmp.Or(other.Down, &model.RankSet{}).String()
+}
+
+// trace returns the trace that a header begins, once flags have overridden it.
+func (h traceHeader) trace(flags Header) (model.Trace, error) {
+	s, err := h.resolve(flags)
+	if err != nil {
+		return model.Trace{}, err
+	}
+	root, rooted := s.Ingress()
+	switch {
+	case s.LiveCount() == 0:
+		err = errors.New("every member is down, so there is nothing to check")
+	case h.Op == "" && flags.Op == "" && h.combine != "":
+		err = errors.New(`there is a "combine" but no "op": say reduce or allreduce`)
+	case ledger.Reduces(s.Op) && h.combine == "":
+		err = fmt.Errorf(`%s needs "combine": sum, min, max or append`, s.Op)
+	case !rooted && s.Op != model.AllReduce:
+		err = fmt.Errorf(`%s needs one "root"`, s.Op)
+	}
+	return model.Trace{
+		Group: s.Group, Op: s.Op, Root: root, Rounds: max(h.rounds, 1), Combine: model.Combine(h.combine),
+		Wrap: int(h.wrap), InRankOrder: h.order == "rank", UnorderedLinks: h.links == "unordered",
+	}, err
+}
