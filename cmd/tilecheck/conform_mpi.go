@@ -15,9 +15,9 @@ import (
 
 // mpiFlags are the flags of conform that test an MPI library.
 type mpiFlags struct {
-	on      bool
-	ops     []string
-	partial mpi.Options
+	on           bool
+	ops, skipped []string
+	partial      mpi.Options
 }
 
 func (f *mpiFlags) register(cmd *cobra.Command) {
@@ -28,28 +28,32 @@ func (f *mpiFlags) register(cmd *cobra.Command) {
 	flags.Var(flagOf(&options.Ranks, "COUNTS", "", mpi.ParseRankCounts), "ranks",
 		"with --mpi, the rank counts to test, such as 4 or 2,5-8 (default 1-6)")
 	flags.StringSliceVar(&f.ops, "op", nil, "with --mpi, test only `OP`, such as reduce or MPI_Igatherv")
+	flags.StringSliceVar(&f.skipped, "skip-op", nil, "with --mpi, leave out `OP`; the report says so")
 	flags.Var(flagOf(&options.Case, "JSON", "", optional(mpi.ParseCase)), "mpi-case",
 		"with --mpi, make only this call, a counterexample from a report")
 	cmd.MarkFlagsMutuallyExclusive("mpi-case", "op")
+	cmd.MarkFlagsMutuallyExclusive("mpi-case", "skip-op")
 }
 
 // chosen is also true of a flag that needs --mpi, so that run refuses it rather than nobody reading it.
 func (f *mpiFlags) chosen() bool {
-	return f.on || f.ops != nil || f.partial.Compiler != nil || f.partial.Ranks != nil || f.partial.Case != nil
+	return f.on || f.ops != nil || f.skipped != nil ||
+		f.partial.Compiler != nil || f.partial.Ranks != nil || f.partial.Case != nil
 }
 
 func (f *mpiFlags) run(
 	ctx context.Context, launcher []string, timeout time.Duration, options suite.Options,
 ) (_ reports.Report, err error) {
 	if !f.on {
-		return reports.Report{}, errors.New("--mpicc, --ranks, --op and --mpi-case need --mpi")
+		return reports.Report{}, errors.New("--mpicc, --ranks, --op, --skip-op and --mpi-case need --mpi")
 	}
 	all := f.partial
 	all.Options, all.Launcher, all.Timeout = options, launcher, timeout
-	if f.ops != nil {
-		if all.Functions, err = mpi.ParseFunctions(f.ops); err != nil {
-			return reports.Report{}, fmt.Errorf("--op: %w", err)
-		}
+	if all.Functions, err = mpi.ParseFunctions(f.ops); err != nil {
+		return reports.Report{}, fmt.Errorf("--op: %w", err)
+	}
+	if all.Skipped, err = mpi.ParseFunctions(f.skipped); err != nil {
+		return reports.Report{}, fmt.Errorf("--skip-op: %w", err)
 	}
 	return mpi.Run(ctx, all)
 }

@@ -69,6 +69,14 @@ func casesOf(f Function, n, world int, random *rand.Rand) iter.Seq[Case] {
 	return slices.Values(cases)
 }
 
+// form is a way to call a function. A library often has separate code for each.
+type form struct {
+	Function
+	inPlace, recording bool
+}
+
+func (c Case) form() form { return form{c.Function, c.InPlace, c.Recording} }
+
 // formsOf gives the function in place and not, and with each operator.
 func formsOf(f Function, tile model.Tile) []Case {
 	var forms []Case
@@ -193,7 +201,7 @@ func (c Case) classes() map[string]bool {
 		"non-commutative operator":         c.Recording,
 		"root other than 0":                c.Root != 0,
 		"communicator from a strided tile": c.strided(),
-		"variable counts with a zero":      slices.Contains(c.Chunks, 0),
+		"variable counts with a zero":      c.hasEmptyBlock(),
 		"blocks out of order, with gaps":   c.Scattered,
 	}
 }

@@ -94,9 +94,6 @@ func allFunctions() []Function {
 // ParseFunctions reads names of collectives, in any letter case and with or without hyphens.
 // "gather" picks every form of it: blocking or not, with v or without. "MPI_Gather" picks only itself.
 func ParseFunctions(names []string) ([]Function, error) {
-	if len(names) == 0 {
-		names = []string{""}
-	}
 	var picked []Function
 	for _, name := range names {
 		named := slices.DeleteFunc(allFunctions(), func(f Function) bool { return !f.answersTo(squeeze(name)) })

@@ -54,11 +54,14 @@ func start(ctx context.Context, command []string, more ...string) (*child.Proces
 	return child.Start(ctx, exec.Command(command[0], slices.Concat(command[1:], more)...))
 }
 
-// lastWords is a program's standard error in one line, without the rules that launchers draw.
+// lastWords is a program's standard error in one line, without stack frames or ruled lines.
 func lastWords(process *child.Process) string {
-	said := slices.DeleteFunc(strings.Fields(process.Stderr()), func(word string) bool {
-		return len(word) > 3 && strings.Trim(word, "-=*") == ""
-	})
+	var said []string
+	for line := range strings.Lines(process.Stderr()) {
+		if strings.Trim(line, "-=* \r\n") != "" && !strings.Contains(line, "[0x") {
+			said = append(said, strings.Fields(line)...)
+		}
+	}
 	if len(said) == 0 {
 		return ""
 	}

@@ -30,6 +30,11 @@ func (r *run) report() reports.Report {
 	}
 	report := reports.New("conform", r.Seed, results)
 	report.Notes = r.notes
+	for _, f := range r.failures {
+		if note := knownFaultNote(r.name, f.law, f.Case); note != "" && r.Laws.Picks(f.law) {
+			report.Notes = append(report.Notes, note)
+		}
+	}
 	if r.Case == nil {
 		report.Classes = r.classes()
 	}
@@ -59,7 +64,7 @@ func (r *run) classes() map[string]int64 {
 func (r *run) result(law spec.Law) spec.Result {
 	result := spec.Result{Law: law, Subject: cmp.Or(r.name, r.Launcher[0]), Evidence: spec.Observed}
 	if r.Case == nil {
-		functions := words.Count(cmp.Or(len(r.Functions), len(allFunctions())), "function")
+		functions := words.Count(len(r.Functions), "function")
 		result.Evidence, result.Seed = spec.Sampled, &r.Seed
 		result.Bound = fmt.Sprintf("%s, communicators of size %s", functions, rankCounts(r.Ranks))
 	}
@@ -81,7 +86,7 @@ func (r *run) unbroken(law spec.Law) spec.Result {
 	result.Cases = count(r.finished, bears)
 	var silent []Function // those with a call that never showed its buffers
 	for _, f := range allFunctions() {
-		if r.abandoned[f] && slices.ContainsFunc(r.planned, func(c Case) bool { return c.Function == f && bears(c) }) {
+		if slices.ContainsFunc(r.planned, func(c Case) bool { return c.Function == f && r.abandoned[c.form()] && bears(c) }) {
 			silent = append(silent, f)
 		}
 	}
@@ -134,8 +139,10 @@ func (r *run) replay(f *failure) string {
 
 func (r *run) sweepFlags() []string {
 	flags := []string{"--ranks", rankCounts(r.Ranks), "--seed", fmt.Sprint(r.Seed)}
-	for _, f := range r.Functions {
-		flags = append(flags, "--op", f.String())
+	if len(r.Functions) < len(allFunctions()) {
+		for _, f := range r.Functions {
+			flags = append(flags, "--op", f.String())
+		}
 	}
 	if len(r.laws) < len(laws) {
 		for _, law := range r.laws {

@@ -12,6 +12,7 @@ import (
 
 	"github.com/tilecheck/tilecheck/gen"
 	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -20,7 +21,7 @@ import (
 const DefaultTimeout = 10 * time.Second
 
 // A run gives up after this many hangs, or aborts and errors, since each costs a wait or a launch.
-const maxHangs, maxAborts = 3, 10
+const maxHangs, maxAborts = 3, 16
 
 var laws = []spec.Law{spec.MPIReturns, spec.MPIResult, spec.MPIRankOrder, spec.MPIInBounds, spec.MPIInputKept}
 
@@ -33,8 +34,8 @@ type Options struct {
 	Compiler []string
 	// Ranks lists the sizes of communicator, in ascending order. The default is 1 to 6.
 	Ranks []int
-	// Functions defaults to all of them.
-	Functions []Function
+	// Functions defaults to all of them. Those in Skipped are left out.
+	Functions, Skipped []Function
 	// Case, if set, is run instead of the sweep, in a world of at least the largest of Ranks.
 	Case    *Case
 	Timeout time.Duration
@@ -58,8 +59,8 @@ type run struct {
 
 	planned, finished []Case
 	failures          []*failure
-	// abandoned holds the functions that did not return, and so get no more cases.
-	abandoned     map[Function]bool
+	// abandoned holds the forms that did not return, and so get no more cases.
+	abandoned     map[form]bool
 	hangs, aborts int
 	// stopped says why the sweep ended early.
 	stopped error
@@ -89,7 +90,7 @@ func Run(ctx context.Context, options Options) (reports.Report, error) {
 }
 
 func plan(options Options) (*run, error) {
-	r := &run{Options: options, laws: options.Laws.Among(laws), abandoned: map[Function]bool{}}
+	r := &run{Options: options, laws: options.Laws.Among(laws), abandoned: map[form]bool{}}
 	r.library = library{launcher: options.Launcher, timeout: cmp.Or(options.Timeout, DefaultTimeout)}
 	switch {
 	case len(options.Launcher) == 0:
@@ -103,16 +104,21 @@ func plan(options Options) (*run, error) {
 	if r.Ranks == nil {
 		r.Ranks = []int{1, 2, 3, 4, 5, 6}
 	}
-	functions := options.Functions
-	if functions == nil {
-		functions = allFunctions()
+	if len(r.Functions) == 0 {
+		r.Functions = allFunctions()
+	}
+	r.Functions = slices.DeleteFunc(slices.Clone(r.Functions), func(f Function) bool {
+		return slices.Contains(r.Skipped, f)
+	})
+	if len(r.Skipped) > 0 {
+		r.notes = append(r.notes, "--skip-op left out "+words.List(r.Skipped, 0))
 	}
 	r.world = slices.Max(r.Ranks)
-	cases := slices.DeleteFunc(sweep(functions, r.Ranks, r.Seed), func(c Case) bool {
+	cases := slices.DeleteFunc(sweep(r.Functions, r.Ranks, r.Seed), func(c Case) bool {
 		return !slices.ContainsFunc(r.laws, c.bearsOn)
 	})
 	if len(cases) == 0 {
-		return nil, errors.New("--law picks no law that applies to --op, so there is nothing to check")
+		return nil, errors.New("--law, --op and --skip-op together leave nothing to check")
 	}
 	for i, c := range cases {
 		if r.Shard.Takes(i) {
@@ -149,7 +155,7 @@ func (r *run) test(ctx context.Context, folder string) (err error) {
 			r.stopped = fmt.Errorf("the run gave up after %d calls that did not return", r.hangs+r.aborts)
 			break
 		}
-		if !r.abandoned[c.Function] {
+		if !r.abandoned[c.form()] {
 			if err := r.try(ctx, c); err != nil {
 				return err
 			}
@@ -172,9 +178,12 @@ func (r *run) try(ctx context.Context, c Case) error {
 	}
 	r.finished = append(r.finished, c)
 	if against := findings.Against(spec.MPIReturns); timedOut(against) {
-		r.abandoned[c.Function], r.hangs = true, r.hangs+1
+		r.hangs++
+		for _, other := range formsOf(c.Function, c.Tile) { // a wait is too costly to repeat for each
+			r.abandoned[other.form()] = true
+		}
 	} else if len(against) > 0 {
-		r.abandoned[c.Function], r.aborts = true, r.aborts+1
+		r.abandoned[c.form()], r.aborts = true, r.aborts+1
 	}
 	for _, law := range laws {
 		against := findings.Against(law)

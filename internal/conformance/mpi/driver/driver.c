@@ -13,7 +13,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { MAX_RANKS = 64, MAX_PATH = 4096, MAX_NAP_MICROSECONDS = 2000 };
+enum { MAX_RANKS = 64, MAX_PATH = 4096, MAX_NAP_MICROSECONDS = 2000, LOOKS_PER_NAP = 32 };
 
 /* A plain element is one int, kept in sum. A recording element is all three fields. */
 typedef struct { uint64_t sum, order, scale; } Element;
@@ -236,6 +236,16 @@ static int start_call(Order *o, MPI_Comm comm, MPI_Request *request) {
     return MPI_ERR_OTHER;
 }
 
+/* await sleeps between looks, since MPI_Wait may spin on a core that another rank needs. */
+static int await(MPI_Request *request) {
+    int done = 0;
+    for (int looks = 1; MPI_Request_get_status(*request, &done, MPI_STATUS_IGNORE) == MPI_SUCCESS && !done; looks++) {
+        long pause = 20;
+        if (looks % LOOKS_PER_NAP == 0) nap(&pause);
+    }
+    return MPI_Wait(request, MPI_STATUS_IGNORE);
+}
+
 static void reply_with_text(FILE *reply, const char *text) {
     for (fputc(' ', reply); *text; text++) fputc(*text == '\n' ? '\t' : *text, reply);
     end_reply(reply);
@@ -249,7 +259,7 @@ static void obey(char *line) {
 
     MPI_Request request = MPI_REQUEST_NULL;
     int code = start_call(&order, comm, &request);
-    if (code == MPI_SUCCESS && order.nonblocking) code = MPI_Wait(&request, MPI_STATUS_IGNORE);
+    if (code == MPI_SUCCESS && order.nonblocking) code = await(&request);
     if (code != MPI_SUCCESS) {
         char text[MPI_MAX_ERROR_STRING] = "";
         int length;
