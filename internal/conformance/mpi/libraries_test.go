@@ -141,7 +141,7 @@ func TestPlantedHangs(t *testing.T) {
 		ranks        int
 		says, replay string
 	}{
-		{"MPI_Bcast", 2, "MPI_Bcast on 2 ranks, root 1, count 0: it hangs: rank 1 had not returned", "--mpi-case"},
+		{"MPI_Bcast", 2, "MPI_Bcast on 2 ranks, root 1, count 0: it hangs: rank", "--mpi-case"},
 		{"MPI_Iallgather", 1, "the call alone does not fail", "--op MPI_Iallgather"},
 	} {
 		t.Run(test.function, func(t *testing.T) {

@@ -1,0 +1,52 @@
+package fuzz
+
+import (
+	"bytes"
+	"encoding/xml"
+	"strings"
+	"testing"
+
+	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/invariants"
+)
+
+// FuzzMSCCL demands a refusal that names the file, or programs that the checker can run and that
+// hold one step for each step element.
+func FuzzMSCCL(f *testing.F) {
+	addFiles(f, "examples/msccl/*.xml")
+	f.Fuzz(func(t *testing.T, data []byte) {
+		programs, err := formats.ReadMSCCL(formats.Source{Name: "a.xml", Text: data})
+		if err != nil {
+			if !strings.HasPrefix(err.Error(), "a.xml: ") {
+				t.Fatalf("the error does not name the file: %v", err)
+			}
+			return
+		}
+		if len(programs) == 0 {
+			t.Fatal("there is no program and no error")
+		}
+		for _, p := range programs {
+			steps, moved := 0, p.Calls[0].Count
+			for _, step := range p.Steps {
+				steps, moved = steps+1, moved+step.Len()
+			}
+			if elements, ok := countStepElements(data); ok && elements != steps {
+				t.Fatalf("%d step elements give %d steps", elements, steps)
+			}
+			if moved > 1<<16 {
+				return // lawful, but too slow to be worth the fuzzer's time
+			}
+			if _, err := invariants.Program(t.Context(), p, invariants.Assumptions{}); err != nil {
+				t.Fatalf("the reader accepts what the checker refuses: %v", err)
+			}
+		}
+	})
+}
+
+func countStepElements(data []byte) (steps int, ok bool) {
+	var algo struct {
+		Steps []struct{} `xml:"gpu>tb>step"`
+	}
+	err := xml.Unmarshal(bytes.ToLower(data), &algo)
+	return len(algo.Steps), err == nil
+}
