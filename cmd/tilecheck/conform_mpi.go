@@ -4,6 +4,8 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"os/signal"
+	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -55,5 +57,8 @@ func (f *mpiFlags) run(
 	if all.Skipped, err = mpi.ParseFunctions(f.skipped); err != nil {
 		return reports.Report{}, fmt.Errorf("--skip-op: %w", err)
 	}
+	// A closed terminal must end the ranks too.
+	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
+	defer stop()
 	return mpi.Run(ctx, all)
 }

@@ -55,7 +55,9 @@ func TestPublishedMSCCLFiles(t *testing.T) {
 					messages++
 				}
 			}
-			if got := [3]int{steps, messages, *report.LeastBuffer}; got != [3]int{file.steps, file.messages, file.queue} {
+			// Five of the files would finish even as a rendezvous, which MSCCL's connections never are.
+			queue := max(1, *report.LeastBuffer)
+			if got := [3]int{steps, messages, queue}; got != [3]int{file.steps, file.messages, file.queue} {
 				t.Errorf("steps, messages and queue are %v", got)
 			}
 		})
@@ -86,7 +88,6 @@ func TestMSCCLFaultsOneAttributeAway(t *testing.T) {
 			at := regexp.MustCompile(fmt.Sprintf(`(?s)^.*?<gpu id="0".*?<tb id="%d".*?<step s="%d"[^>]*?(%s)`,
 				fault.tb, fault.step, fault.from)).FindStringSubmatchIndex(text)
 			report := checkMSCCL(t, text[:at[2]]+fault.to+text[at[3]:])[0]
-			t.Log(report.Findings)
 			mscclFinds(t, report, fault.law, fault.says...)
 		})
 	}
