@@ -101,9 +101,8 @@ func drawCoordinate(t *rapid.T, shape layout.Tuple, inner bool) layout.Tuple {
 	return layout.List(items...)
 }
 
-// drawTiler cuts size into factors and takes some of them, in any order.
-func drawTiler(t *rapid.T, size int) layout.Layout {
-	modes := []layout.Mode{{Extent: 1, Stride: 1}}
+// drawFactors cuts size into compact modes of extent above 1.
+func drawFactors(t *rapid.T, size int) (modes []layout.Mode) {
 	for stride := 1; stride < size; {
 		extent := rapid.IntRange(2, min(size/stride, 8)).Draw(t, "factor")
 		for size/stride%extent != 0 {
@@ -111,8 +110,12 @@ func drawTiler(t *rapid.T, size int) layout.Layout {
 		}
 		modes, stride = append(modes, layout.Mode{Extent: extent, Stride: stride}), stride*extent
 	}
-	slices.Reverse(modes)
-	modes = rapid.Permutation(modes).Draw(t, "order")
+	return modes
+}
+
+// drawTiler takes some factors of size, in any order.
+func drawTiler(t *rapid.T, size int) layout.Layout {
+	modes := rapid.Permutation(append(drawFactors(t, size), layout.Mode{Extent: 1, Stride: 1})).Draw(t, "order")
 	return nestModes(t, modes[:rapid.IntRange(1, len(modes)).Draw(t, "kept")])
 }
 

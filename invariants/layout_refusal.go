@@ -25,9 +25,9 @@ func (q layoutQuestion) owed() bool {
 		_, inside := indexAt(q.a.Shape(), q.coordinate)
 		return inside
 	case layout.OpComplement:
-		return stacks(q.a) && q.n <= maxTable
+		return stacks(q.a.Modes()) && q.n <= maxTable
 	case layout.OpRightInverse:
-		return stacks(q.a) && injective(q.ofA)
+		return stacks(q.a.Modes()) && injective(q.ofA)
 	case layout.OpComposition:
 		return slices.Max(q.ofB) < len(q.ofA) && linesUp(indexEdges(q.a), q.b)
 	case layout.OpLogicalDivide:
@@ -35,7 +35,7 @@ func (q layoutQuestion) owed() bool {
 		return err == nil && injective(q.ofB) && linesUp(indexEdges(q.a), q.b)
 	case layout.OpLogicalProduct:
 		_, err := multiplied(q.ofA, q.ofB)
-		return err == nil && stacks(q.a) && linesUp(gapEdges(q.a), q.b)
+		return err == nil && stacks(q.a.Modes()) && linesUp(gapEdges(q.a), q.b)
 	}
 	return true
 }
@@ -43,16 +43,16 @@ func (q layoutQuestion) owed() bool {
 func injective(offsets []int) bool { return len(distinctOffsets(offsets)) == len(offsets) }
 
 // byStride returns the modes that move the offset, smallest stride first.
-func byStride(l layout.Layout) []layout.Mode {
-	modes := slices.DeleteFunc(l.Modes(), func(m layout.Mode) bool { return m.Extent == 1 || m.Stride == 0 })
+func byStride(modes []layout.Mode) []layout.Mode {
+	modes = slices.DeleteFunc(modes, func(m layout.Mode) bool { return m.Extent == 1 || m.Stride == 0 })
 	slices.SortFunc(modes, func(a, b layout.Mode) int { return cmp.Compare(a.Stride, b.Stride) })
 	return modes
 }
 
 // stacks reports whether each stride is a multiple of all that the smaller ones span.
-func stacks(l layout.Layout) bool {
+func stacks(modes []layout.Mode) bool {
 	span := 1
-	for _, m := range byStride(l) {
+	for _, m := range byStride(modes) {
 		if m.Stride%span != 0 {
 			return false
 		}
@@ -74,7 +74,7 @@ func indexEdges(l layout.Layout) (edges []int) {
 // gapEdges is indexEdges for the complement of a layout that stacks.
 func gapEdges(l layout.Layout) (edges []int) {
 	filled := 1
-	for _, m := range byStride(l) {
+	for _, m := range byStride(l.Modes()) {
 		edges = append(edges, m.Stride/filled)
 		filled *= m.Extent
 	}
@@ -90,7 +90,7 @@ func linesUp(edges []int, b layout.Layout) bool {
 			}
 		}
 	}
-	return stacks(b)
+	return stacks(b.Modes())
 }
 
 // LayoutRefines checks the part of layout/composition that depends on spelling: that the result is

@@ -5,7 +5,7 @@ package spec
 var (
 	LayoutNotation = define("layout/notation", "A layout that is printed and read back is the same layout.")
 	LayoutIndex    = define("layout/index",
-		"Size, cosize, offsets and coordinates are those of counting with the first mode fastest.")
+		"Offsets and coordinates are those of counting with the first mode fastest.")
 	LayoutStructure = define("layout/structure",
 		"Flatten, unflatten, append, replace, compact strides and conversion to a tile give the offsets they promise.")
 	LayoutCoalesce    = define("layout/coalesce", "A coalesced layout R has R(i) = A(i).")
@@ -19,7 +19,7 @@ var (
 		"A logical product is (A, complement(A, size(A) x cosize(B)) composed with B).")
 	LayoutAnswers = define("layout/answers", "An operation whose extents and strides divide one another is not refused.")
 	LayoutSurvey  = define("layout/survey",
-		"A layout is called injective or dense exactly when it is, and a collision or a gap that is named is real.")
+		"Size, cosize, collisions and gaps, as found from the modes, are those that listing the offsets finds.")
 )
 
 // The laws of matrices that are stored in whole tiles.
@@ -36,11 +36,13 @@ var (
 	MeshSlice = define("mesh/slice", "A slice holds exactly the mesh's devices at the chosen indices, in order.")
 	MeshMerge = define("mesh/merge", "Every level that survives a merge keeps its arrangement, axis names and start.")
 	MeshScope = define("mesh/scope",
-		"A scope covers a value exactly when it has each of the value's levels, with the same positions.")
+		"A scope covers a value only if it has each of the value's levels with the same positions, "+
+			"and then always does where strides nest.")
 	MeshContainment = define("mesh/containment",
 		"A mesh that replaces the last levels of a scope lies within them, and neither has gaps.")
-	MeshWindow    = define("mesh/window", "A window addresses exactly the chosen elements of its tensor.")
-	MeshTranspose = define("mesh/transpose", "A transpose addresses the same storage, with its axes permuted.")
+	MeshPlantedFault = define("mesh/dropped-start", "The planted merge that drops starts is caught by mesh/merge.")
+	MeshWindow       = define("mesh/window", "A window addresses exactly the chosen elements of its tensor.")
+	MeshTranspose    = define("mesh/transpose", "A transpose addresses the same storage, with its axes permuted.")
 )
 
 // The laws of warp tiles.

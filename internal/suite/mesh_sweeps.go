@@ -1,3 +1,185 @@
 package suite
 
-func meshSweeps() []Sweep { return nil }
+import (
+	"errors"
+	"iter"
+	"slices"
+
+	"pgregory.net/rapid"
+
+	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/model/layout"
+	"github.com/tilecheck/tilecheck/model/mesh"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+func meshSweeps() []Sweep {
+	return append([]Sweep{
+		MeshLaws().Sampled("random meshes of up to 3 levels", 1000, MeshPairs()),
+		TensorLaws().Sampled("random tensors up to 256 elements", 500, TensorCases(256)),
+	}, warpSweeps()...)
+}
+
+// MeshPair is a mesh, and another to enter inside it or to compare with it.
+type MeshPair struct {
+	Outer gen.Mesh `json:"outer"`
+	Inner gen.Mesh `json:"inner"`
+}
+
+// Validate refuses meshes that have no levels, or that do not give tiles when they are whole.
+func (c MeshPair) Validate() error {
+	for _, m := range []gen.Mesh{c.Outer, c.Inner} {
+		if len(m.Levels) == 0 {
+			return errors.New("a mesh has no levels")
+		}
+		whole, err := mesh.New(m.Levels...)
+		if err == nil {
+			_, err = whole.Tile()
+		}
+		if err == nil {
+			_, err = m.Build()
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// MeshPairs draws them.
+func MeshPairs() *rapid.Generator[MeshPair] {
+	meshes := gen.Meshes()
+	return rapid.Custom(func(t *rapid.T) MeshPair { return MeshPair{meshes.Draw(t, "outer"), meshes.Draw(t, "inner")} })
+}
+
+// MeshLaws is the mesh/ laws that concern levels.
+func MeshLaws() Property[MeshPair] {
+	return Property[MeshPair]{
+		Laws: []spec.Law{
+			spec.MeshCut, spec.MeshSlice, spec.MeshMerge, spec.MeshScope, spec.MeshContainment, spec.MeshPlantedFault,
+		},
+		Check: checkMeshPair,
+		Smaller: func(c MeshPair) iter.Seq[MeshPair] {
+			smaller := slices.Collect(mapped(c.Outer.Smaller(), func(m gen.Mesh) MeshPair { return MeshPair{m, c.Inner} }))
+			return slices.Values(slices.AppendSeq(smaller,
+				mapped(c.Inner.Smaller(), func(m gen.Mesh) MeshPair { return MeshPair{c.Outer, m} })))
+		},
+	}
+}
+
+func checkMeshPair(c MeshPair) spec.Findings {
+	outer, outerErr := c.Outer.Build()
+	inner, innerErr := c.Inner.Build()
+	if err := errors.Join(outerErr, innerErr); err != nil {
+		return spec.Found(spec.MeshSlice, "refused", "a lawful slice is refused: %v", err)
+	}
+	merged, refusal := mesh.Merge(outer, inner)
+	return slices.Concat(
+		checkMeshCut(c.Outer.Levels),
+		invariants.MeshSlice(c.Outer.Levels, c.Outer.Ranges, outer.Levels()),
+		invariants.MeshMerge(outer.Levels(), inner.Levels(), merged.Levels(), refusal),
+		invariants.MeshScope(outer.Levels(), inner.Levels(), outer.Covers(inner)),
+		checkContainment(outer, inner),
+		checkDroppedStart(outer, inner, merged),
+	)
+}
+
+// checkMeshCut writes levels out as one arrangement, and cuts it again.
+func checkMeshCut(levels []mesh.Level) spec.Findings {
+	var arrangement []mesh.Axis
+	unit, cuttable := 1, true
+	for _, level := range slices.Backward(levels) {
+		positions := 1
+		for _, axis := range slices.Backward(level.Axes) {
+			positions, axis.Stride = positions*axis.Extent, axis.Stride*unit
+			arrangement, cuttable = slices.Insert(arrangement, 0, axis), cuttable && axis.Extent > 1
+		}
+		unit, cuttable = unit*level.Size, cuttable && positions == level.Size
+	}
+	switch cut, err := mesh.Cut(levels, arrangement); {
+	case err == nil:
+		return invariants.MeshCut(arrangement, cut.Levels())
+	case cuttable:
+		return spec.Found(spec.MeshCut, "refused", "%v is whole levels, but is refused: %v", levels, err)
+	}
+	return nil
+}
+
+// checkContainment holds the rule that reads only strides to the one that lists positions.
+func checkContainment(outer, inner mesh.Mesh) spec.Findings {
+	findings, refusal := invariants.MeshContainment(outer.Levels(), inner.Levels()), mesh.CheckContainment(outer, inner)
+	switch verdict := findings.Verdict(); {
+	case verdict == spec.Violated && refusal != nil:
+		return nil
+	case verdict == spec.Holds && refusal != nil:
+		return spec.Found(spec.MeshContainment, "refused", "%v lies within %v, but is refused: %v", inner, outer, refusal)
+	}
+	return findings
+}
+
+func checkDroppedStart(outer, inner, right mesh.Mesh) spec.Findings {
+	faulty, refusal := gen.MergeDroppingStarts(outer, inner)
+	if faulty.String() != right.String() &&
+		len(invariants.MeshMerge(outer.Levels(), inner.Levels(), faulty.Levels(), refusal)) == 0 {
+		return spec.Found(spec.MeshPlantedFault, "missed", "%v passes in place of %v", faulty, right)
+	}
+	return nil
+}
+
+// TensorCase is a tensor, a window of it, and a permutation of its innermost modes.
+type TensorCase struct {
+	Tensor layout.Layout `json:"tensor"`
+	Spans  []mesh.Span   `json:"spans"`
+	Perm   []int         `json:"perm"`
+}
+
+// Validate refuses a window outside the tensor, and what is no permutation.
+func (c TensorCase) Validate() error {
+	if _, _, err := mesh.Window(c.Tensor, c.Spans...); err != nil && !errors.Is(err, mesh.ErrNoLayout) {
+		return err
+	}
+	_, err := mesh.Transpose(c.Tensor.Shape().Flat(), c.Perm)
+	return err
+}
+
+// TensorCases draws them.
+func TensorCases(maxSize int) *rapid.Generator[TensorCase] {
+	tensors := gen.Layouts(maxSize)
+	return rapid.Custom(func(t *rapid.T) TensorCase {
+		tensor := tensors.Draw(t, "tensor")
+		axes := make([]int, len(tensor.Modes()))
+		for i := range axes {
+			axes[i] = i
+		}
+		return TensorCase{tensor, gen.Spans(tensor).Draw(t, "spans"), rapid.Permutation(axes).Draw(t, "perm")}
+	})
+}
+
+// TensorLaws is mesh/window and mesh/transpose.
+func TensorLaws() Property[TensorCase] {
+	return Property[TensorCase]{
+		Laws:  []spec.Law{spec.MeshWindow, spec.MeshTranspose},
+		Check: func(c TensorCase) spec.Findings { return append(checkWindow(c), checkTranspose(c)...) },
+	}
+}
+
+func checkWindow(c TensorCase) spec.Findings {
+	switch offset, window, err := mesh.Window(c.Tensor, c.Spans...); {
+	case err == nil:
+		return invariants.MeshWindow(c.Tensor, c.Spans, offset, window)
+	case errors.Is(err, mesh.ErrNoLayout):
+		return nil
+	default:
+		return spec.Found(spec.MeshWindow, "refused", "%v is inside %v, but is refused: %v", c.Spans, c.Tensor, err)
+	}
+}
+
+func checkTranspose(c TensorCase) spec.Findings {
+	shape := c.Tensor.Shape().Flat()
+	view, err := mesh.Transpose(shape, c.Perm)
+	if err != nil {
+		return spec.Found(spec.MeshTranspose, "refused", "permuting %v by %v is refused: %v", shape, c.Perm, err)
+	}
+	return invariants.MeshTranspose(shape, c.Perm, view)
+}

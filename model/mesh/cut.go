@@ -15,6 +15,9 @@ func Cut(levels []Level, axes []Axis) (Mesh, error) {
 		return Mesh{}, err
 	}
 	levels = slices.Clone(levels)
+	for i := range levels {
+		levels[i].Start = 0
+	}
 	if len(levels) == 1 {
 		levels[0].Axes = axes
 		return New(levels...)

@@ -15,17 +15,18 @@ import (
 
 // Axis is one direction of an arrangement. Its name may be empty.
 type Axis struct {
-	Name           string
-	Extent, Stride int
+	Name   string `json:"name,omitempty"`
+	Extent int    `json:"extent"`
+	Stride int    `json:"stride"`
 }
 
 // Level is a name and a size, with the positions in it that a mesh holds: Start plus any number of
 // steps along each axis. Positions are counted inside the level alone, last axis fastest.
 type Level struct {
-	Name  string
-	Size  int
-	Axes  []Axis
-	Start int
+	Name  string `json:"name"`
+	Size  int    `json:"size"`
+	Axes  []Axis `json:"axes"`
+	Start int    `json:"start,omitempty"`
 }
 
 // String writes "thread (2,32):(32,1)@64".
