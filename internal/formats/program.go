@@ -1,0 +1,298 @@
+package formats
+
+import (
+	"bytes"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/program"
+)
+
+const programFormat = "tilecheck-program/1"
+
+// ReadPrograms reads a program file or MSCCL XML. It returns one program for each mode that the file must
+// be right in. Each is valid, unless it has no calls: then the file has only arguments to check.
+func ReadPrograms(source Source) ([]*program.Program, error) {
+	if source.Kind() == MSCCL {
+		return ReadMSCCL(source)
+	}
+	r := programReader{jsonReader: newJSONReader(source), line: 1}
+	p, err := r.program()
+	if err != nil {
+		return nil, err
+	}
+	if r.more() {
+		return nil, source.Errorf(source.LineAt(r.nextOffset()), "a file holds one program, but more text follows it")
+	}
+	return []*program.Program{p}, nil
+}
+
+type programReader struct {
+	*jsonReader
+	// line is the line at the offset counted, so that numbering every step reads the text once.
+	line, counted int
+}
+
+func (r *programReader) nextLine() int {
+	next := r.nextOffset()
+	r.line, r.counted = r.line+bytes.Count(r.source.Text[r.counted:next], []byte("\n")), next
+	return r.line
+}
+
+// keySet holds the keys that an object had, as bits by their position in its list of keys.
+type keySet uint32
+
+// fields is like object, but refuses an unknown key: a misspelt "lend" would hide a race. It takes
+// "in-place" and "inPlace" for "in_place", and a null for a key that is absent.
+func (r *programReader) fields(keys []string, field func(key string) error) (seen keySet, err error) {
+	err = r.nested('{', '}', "an object", func() error {
+		name, err := r.text()
+		if err != nil {
+			return err
+		}
+		i := slices.Index(keys, name)
+		if i < 0 {
+			i = slices.IndexFunc(keys, func(key string) bool { return plainName(key) == plainName(name) })
+		}
+		switch {
+		case i < 0 && (plainName(name) == "comment" || strings.HasPrefix(name, "_") || strings.HasPrefix(name, "$")):
+			_, err = r.raw()
+			return err
+		case i < 0:
+			return r.errorf("the key %.40q is not one of %s", name, strings.Join(keys, ", "))
+		case r.null():
+			return nil
+		case seen&(1<<i) != 0:
+			return r.errorf("the key %q is repeated", keys[i])
+		}
+		seen |= 1 << i
+		return field(keys[i])
+	})
+	return seen, err
+}
+
+// plainName drops letter case and separators.
+func plainName(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
+}
+
+func (r *programReader) flag() (bool, error) {
+	value, err := r.raw()
+	switch text := strings.ToLower(strings.Trim(string(value), `" `)); {
+	case err != nil:
+		return false, err
+	case text == "true" || text == "1" || text == "1.0":
+		return true, nil
+	case text == "false" || text == "0" || text == "0.0":
+		return false, nil
+	}
+	return false, r.errorf("%.40q is not true or false", value)
+}
+
+// small reads a number that fits 32 bits.
+func (r *programReader) small() (int32, error) {
+	n, err := r.integer()
+	if err == nil && (n < -model.MaxCount || n > model.MaxCount) {
+		return 0, r.errorf("%d is past the limit of 2^31 - 1", n)
+	}
+	return int32(n), err
+}
+
+// programFile is a file's keys, which may come in any order.
+type programFile struct {
+	name    string
+	inPlace bool
+	call    statedCall
+	calls   []statedCall
+	ranks   []statedProcess
+}
+
+var programKeys = slices.Concat(callKeys, []string{"format", "name", "in_place", "calls", "programs"})
+
+func (r *programReader) program() (*program.Program, error) {
+	line := r.nextLine()
+	file := programFile{call: statedCall{line: line}}
+	_, err := r.fields(programKeys, func(key string) (err error) {
+		switch key {
+		case "format":
+			err = r.version(programFormat)
+		case "name":
+			file.name, err = r.text()
+		case "in_place":
+			file.inPlace, err = r.flag()
+		case "calls":
+			file.calls, err = listOf(r.jsonReader, r.call)
+		case "programs":
+			file.ranks, err = listOf(r.jsonReader, r.process)
+		default:
+			err = r.callKey(&file.call, key)
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	p, err := file.assemble()
+	if placed, ok := errors.AsType[lineError](err); ok {
+		return nil, r.source.Errorf(placed.line, "%w", placed.error)
+	} else if err != nil {
+		return nil, fmt.Errorf("%s: %w", r.source.Name, err)
+	}
+	return p, nil
+}
+
+// lineError is a fault that shows only once the whole file is read.
+type lineError struct {
+	line int
+	error
+}
+
+func errorAt(line int, format string, args ...any) error {
+	return lineError{line, fmt.Errorf(format, args...)}
+}
+
+func (f *programFile) assemble() (*program.Program, error) {
+	if len(f.ranks) == 0 {
+		return nil, errorAt(f.call.line, `"programs" is missing or empty, so there is nothing to check`)
+	}
+	calls, err := f.resolveCalls()
+	if err != nil {
+		return nil, err
+	}
+	p := &program.Program{Name: f.name, Calls: calls}
+	if err := f.addRanks(p); err != nil {
+		return nil, err
+	}
+	if len(calls) == 0 {
+		if !slices.ContainsFunc(f.ranks, func(rank statedProcess) bool { return len(rank.arguments) > 0 }) ||
+			slices.ContainsFunc(f.ranks, func(rank statedProcess) bool { return len(rank.Threads) > 0 }) {
+			return nil, errorAt(f.call.line, `"op" is missing`)
+		}
+		return p, nil
+	}
+	if f.inPlace && len(calls) > 1 {
+		return nil, errorAt(f.call.line, `with several calls, give each rank its "in_place_at" instead of "in_place"`)
+	}
+	if f.inPlace {
+		p.SetInPlace()
+	}
+	for _, stated := range f.ranks {
+		if stated.InPlace {
+			p.Ranks[stated.position].InPlace, p.Ranks[stated.position].Shift = true, stated.Shift
+		}
+	}
+	return p, p.Validate()
+}
+
+func (f *programFile) resolveCalls() (calls []model.Call, err error) {
+	stated := f.calls
+	if f.call.Op != "" {
+		stated = append(stated, f.call)
+	}
+	if len(f.calls) > 0 && (f.call.Op != "" || f.call.detailed) {
+		return nil, errorAt(f.call.line, `with "calls", each call has its own "op", "root" and counts`)
+	}
+	total := 0
+	for _, s := range stated {
+		call, err := s.resolve(f.call.Members)
+		if err != nil {
+			return nil, lineError{s.line, err}
+		}
+		if total += call.Members.Len(); total > 16*program.MaxRanks {
+			return nil, errorAt(s.line, "the calls together are past the limit of 2^24 members")
+		}
+		calls = append(calls, call)
+	}
+	return calls, nil
+}
+
+// addRanks adds the members, the ranks with code, and any other rank that a step names. Those without code
+// do nothing, so that a message to a rank that does not exist is a fault of the program and not of the file.
+func (f *programFile) addRanks(p *program.Program) error {
+	positions := map[model.Rank]model.Index{}
+	position := func(rank model.Rank) model.Index {
+		if _, ok := positions[rank]; !ok {
+			positions[rank], p.Ranks = model.Index(len(p.Ranks)), append(p.Ranks, program.Process{Rank: rank})
+		}
+		return positions[rank]
+	}
+	for _, call := range p.Calls {
+		for rank := range (model.Group{Members: call.Members}).Live() {
+			position(rank)
+		}
+	}
+	seen := map[model.Rank]bool{}
+	for i := range f.ranks {
+		stated := &f.ranks[i]
+		if seen[stated.Rank] {
+			return errorAt(stated.line, "rank %d has a program already", stated.Rank)
+		}
+		if err := stated.resolveArguments(f.call.Members); err != nil {
+			return err
+		}
+		seen[stated.Rank], stated.position = true, position(stated.Rank)
+		p.Ranks[stated.position] = stated.Process
+	}
+	for _, step := range p.Steps { // until now, peers were global ranks
+		if step.Kind.Sends() {
+			step.To = position(model.Rank(step.To))
+		}
+		if step.Kind.Receives() && step.From != program.Any {
+			step.From = position(model.Rank(step.From))
+		}
+	}
+	return nil
+}
+
+type statedProcess struct {
+	program.Process
+	line      int
+	position  model.Index
+	arguments []statedArguments
+}
+
+var processKeys = []string{"rank", "scratch", "in_place_at", "steps", "threads", "arguments"}
+
+func (r *programReader) process() (statedProcess, error) {
+	p := statedProcess{line: r.nextLine(), Process: program.Process{Rank: -1}}
+	var scratch *int32
+	thread := func() (program.Thread, error) { return listOf(r.jsonReader, r.step) }
+	_, err := r.fields(processKeys, func(key string) (err error) {
+		var n int32
+		switch {
+		case key == "rank":
+			p.Rank, err = r.rank()
+		case key == "scratch":
+			n, err = r.small()
+			scratch = &n
+		case key == "in_place_at":
+			n, err = r.small()
+			p.InPlace, p.Shift = true, int(n)
+		case key == "arguments":
+			p.arguments, err = listOf(r.jsonReader, r.arguments)
+		case p.Threads != nil:
+			err = r.errorf(`a rank has "steps" or "threads", not both`)
+		case key == "threads":
+			p.Threads, err = listOf(r.jsonReader, thread)
+		default:
+			p.Threads = make([]program.Thread, 1)
+			p.Threads[0], err = thread()
+		}
+		return err
+	})
+	if p.Scratch = p.ScratchUsed(); scratch != nil {
+		p.Scratch = int(*scratch)
+	}
+	if err == nil && p.Rank < 0 {
+		err = r.source.Errorf(p.line, `"rank" is missing`)
+	}
+	return p, err
+}
