@@ -4,7 +4,7 @@ package spec
 var (
 	ExploreOneResult  = define("explore/one-result", "The result does not depend on the order in which messages arrive.")
 	ExploreAtMostOnce = define("explore/at-most-once",
-		"In no state has a member delivered a cast twice, or does a value hold a contribution twice.")
+		"In no state has a member taken one message, or delivered one cast, twice.")
 	ExploreInOrder   = define("explore/in-order", "No member delivers a cast before an earlier one.")
 	ExploreDelivered = define("explore/delivered", "Every member that survives delivers every cast.")
 	ExploreSettles   = define("explore/settles", "Every run ends, with the caller waiting for nothing.")

@@ -33,12 +33,15 @@ func (p *Protocol) hand(cast int) {
 		p.release(cast)
 		return
 	}
-	view := len(p.store.Items(p.known))
-	ingress := p.route(view).children[p.caller][0]
+	p.post(p.caller, message{peer: p.ingress(), view: len(p.store.Items(p.known)), cast: cast})
+}
+
+// ingress returns the member that the caller hands casts to. Somebody must be left.
+func (p *Protocol) ingress() actor {
 	if !p.has(Handover) {
-		ingress = p.route(0).children[p.caller][0]
+		return p.route(0).children[p.caller][0]
 	}
-	p.post(p.caller, message{peer: ingress, view: view, cast: cast})
+	return p.route(len(p.store.Items(p.known))).children[p.caller][0]
 }
 
 func (p *Protocol) release(cast int) {

@@ -38,6 +38,9 @@ func (p *Protocol) Moves(moves []search.Move) []search.Move {
 	return moves
 }
 
+// Possible implements [search.System].
+func (p *Protocol) Possible(move search.Move) bool { return slices.Contains(p.Moves(nil), move) }
+
 // Enough implements [search.System]. An actor with something to send does nothing else until it has
 // sent it or crashed, and both commute with all that others do meanwhile. A mailbox is the exception:
 // it shows who sent first.

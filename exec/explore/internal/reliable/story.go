@@ -11,7 +11,7 @@ import (
 
 // End implements [search.System].
 func (p *Protocol) End() search.Ending {
-	ending := search.Ending{State: p.store.Hash()}
+	ending := search.Ending{Complete: p.unacked() == 0}
 	for member := range p.caller {
 		missing := firstMissing(casts(p.store.At(p.delivered, int(member))))
 		if rank := p.ranks[member]; missing < p.Rounds && !p.isDead(member) {
@@ -31,39 +31,52 @@ func (p *Protocol) End() search.Ending {
 	return ending
 }
 
-// Tell implements [search.System]. The caller has no rank, so its rows are drawn at the member concerned.
-func (p *Protocol) Tell(move search.Move) []spec.Moment {
-	a := actor(move.Actor)
-	at, text := a, ""
-	var to *model.Rank
+// Observe implements [search.System].
+func (p *Protocol) Observe() search.Hash { return p.store.Hash() }
+
+// Tell implements [search.System]. The caller has no rank, so what it does is told of the member concerned.
+func (p *Protocol) Tell(move search.Move) (moment spec.Moment, notable bool) {
+	at, text := actor(move.Actor), "crashes"
+	switch {
+	case move.Action == start:
+		return moment, false // the send that follows says it all
+	case at == p.caller:
+		at, text = p.tellCaller(move)
+	case move.Action == send:
+		m := unpack(p.store.At(p.outbox[at], 0))
+		if text = fmt.Sprintf("sends %s to %s%s", describe(m), p.name(m.peer), p.fate(move, m)); m.peer != p.caller {
+			moment.To = &p.ranks[m.peer]
+		}
+	case move.Action == receive:
+		m := unpack(move.Choice)
+		text = fmt.Sprintf("receives %s from %s%s", describe(m), p.name(m.peer), p.effect(at, m))
+	}
+	moment.Rank, moment.Label = p.ranks[at], p.name(at)+" "+text
+	return moment, true
+}
+
+func (p *Protocol) tellCaller(move search.Move) (concerned actor, text string) {
 	switch move.Action {
 	case send:
-		m := unpack(p.store.At(p.outbox[a], 0))
-		text = fmt.Sprintf("sends %s to %s%s", describe(m), p.name(m.peer), move.Fate())
-		if p.isDead(m.peer) {
-			text += ", which has crashed"
-		}
-		if at = min(a, m.peer); a != p.caller && m.peer != p.caller {
-			at, to = a, &p.ranks[m.peer]
-		}
+		m := unpack(p.store.At(p.outbox[p.caller], 0))
+		return m.peer, fmt.Sprintf("is sent %s by the caller%s", describe(m), p.fate(move, m))
 	case receive:
 		m := unpack(move.Choice)
-		text = fmt.Sprintf("receives %s from %s%s", describe(m), p.name(m.peer), p.effect(a, m))
-		if a == p.caller {
-			at = m.peer
-		}
-	case crash:
-		text = "crashes"
-	case start:
-		return nil // the send that follows says it all
+		return m.peer, fmt.Sprintf("is heard by the caller, which takes %s", describe(m))
 	case learn:
-		at, text = actor(move.Choice), fmt.Sprintf("learns that %s has crashed", p.name(actor(move.Choice)))
-	case timeOut:
-		if at, text = 0, "times out"; move.Fault == search.EarlyTimeout {
-			text += " early"
-		}
+		return actor(move.Choice), "is reported dead to the caller"
 	}
-	return []spec.Moment{{Rank: p.ranks[at], To: to, Label: p.name(a) + " " + text, Fault: move.Fault != search.NoFault}}
+	if move.Fault == search.EarlyTimeout {
+		return p.ingress(), "is slow to answer, and the caller times out early"
+	}
+	return p.ingress(), "does not answer, and the caller times out"
+}
+
+func (p *Protocol) fate(move search.Move, m message) string {
+	if p.isDead(m.peer) {
+		return ", in vain"
+	}
+	return move.Fate()
 }
 
 func (p *Protocol) name(a actor) string {

@@ -2,7 +2,6 @@ package search
 
 import (
 	"fmt"
-	"slices"
 
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -20,19 +19,21 @@ type Story struct {
 func Replay(system System, run Run) (Story, error) {
 	var story Story
 	var broken spec.Findings
-	possible := system.Moves(nil)
 	for i, move := range run {
-		if !slices.Contains(possible, move) {
+		if !system.Possible(move) {
 			return Story{}, fmt.Errorf("move %d is not possible where it comes", i+1)
 		}
-		story.Moments = append(story.Moments, system.Tell(move)...)
+		moment, notable := system.Tell(move)
+		moment.Fault = move.Fault != NoFault
 		for _, finding := range system.Do(move) {
 			broken.Add(finding)
-			story.Moments[len(story.Moments)-1].Fault = true
+			moment.Fault = true
 		}
-		possible = system.Moves(possible[:0])
+		if notable || moment.Fault {
+			story.Moments = append(story.Moments, moment)
+		}
 	}
-	if story.Final = isFinal(possible); story.Final {
+	if story.Final = isFinal(system.Moves(nil)); story.Final {
 		story.Ending = system.End()
 	}
 	story.Findings = append(broken, story.Findings...)

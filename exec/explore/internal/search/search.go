@@ -3,6 +3,7 @@ package search
 import (
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -11,14 +12,14 @@ import (
 type Options struct {
 	// Reduced follows [System.Enough] in place of [System.Moves].
 	Reduced bool
-	// Laws picks the violations to look for.
-	Laws spec.Filter
+	// Laws lists the violations to look for.
+	Laws []spec.Law
 	// Memory, if above 0, is how many bytes the process may hold.
 	Memory int64
 	// Patience, if not nil, is how many more moves to try once a law is known to be broken.
 	Patience *int64
-	// Ended, if set, is told of each final state, and may stop the search with an error.
-	Ended func(Ending) error
+	// Ended, if set, is called in each final state, and may stop the search with an error.
+	Ended func() error
 	// Progress, if set, is told the number of states now and then.
 	Progress func(states int64)
 }
@@ -33,7 +34,9 @@ type Violation struct {
 
 // Outcome is what a search found.
 type Outcome struct {
-	States, Endings int64
+	States int64
+	// Endings counts the final states, and Complete those of them that are.
+	Endings, Complete int64
 	// Depth is the number of moves in the longest run.
 	Depth int
 	// Violations has the first found of each law.
@@ -100,7 +103,9 @@ func (s *searcher) stop(why error) {
 
 func (s *searcher) judge() {
 	ending := s.system.End()
-	s.Endings++
+	if s.Endings++; ending.Complete {
+		s.Complete++
+	}
 	s.work += int64(judgingCost + len(s.path))
 	s.record(ending.Findings)
 	switch {
@@ -111,7 +116,7 @@ func (s *searcher) judge() {
 		s.violate(spec.ExploreOneResult, s.firstRun)
 	}
 	if s.Ended != nil {
-		s.stop(s.Ended(ending))
+		s.stop(s.Ended())
 	}
 }
 
@@ -130,7 +135,7 @@ func (s *searcher) violate(law spec.Law, other Run) {
 			return
 		}
 	}
-	if !s.Laws.Picks(law) {
+	if !slices.Contains(s.Laws, law) {
 		return
 	}
 	if len(s.Violations) == 0 {

@@ -19,11 +19,9 @@ type shortener struct {
 }
 
 // Shorten returns a run that breaks the same law with no more moves, and whether none is shorter.
-func Shorten(ctx context.Context, system System, violation Violation, reduced bool) (run Run, shortest bool) {
+func Shorten(ctx context.Context, system System, violation Violation) (run Run, shortest bool) {
 	s := shortener{ctx, system, violation.Law, violation.Run}
-	if reduced {
-		s.searchBelow(system.Enough)
-	}
+	s.searchBelow(system.Enough)
 	s.dropMoves()
 	if s.searchBelow(system.Moves) {
 		return s.best, true
@@ -69,31 +67,26 @@ func (s *shortener) searchBelow(moves func([]Move) []Move) bool {
 func (s *shortener) dropMoves() {
 	work := 0
 	for i := len(s.best) - 1; i >= 0 && work < shorteningWork && s.ctx.Err() == nil; i = min(i, len(s.best)) - 1 {
-		work += s.try(slices.Delete(slices.Clone(s.best), i, i+1))
+		work += len(s.best)
+		s.try(slices.Delete(slices.Clone(s.best), i, i+1))
 	}
 }
 
-// try makes those of the moves that are possible, keeps them if they break the law, and returns its cost.
-func (s *shortener) try(moves Run) (work int) {
+// try makes those of the moves that are possible, and keeps them if they break the law.
+func (s *shortener) try(moves Run) {
 	store := s.system.Store()
 	defer store.Undo(store.Mark())
 	var made Run
-	possible := s.system.Moves(nil)
 	for _, move := range moves {
-		if work += 1 + len(possible)/16; work > shorteningWork {
-			return work
-		}
-		if !slices.Contains(possible, move) {
+		if !s.system.Possible(move) {
 			continue
 		}
 		if made = append(made, move); s.breaks(s.system.Do(move)) {
 			s.best = made
-			return work
+			return
 		}
-		possible = s.system.Moves(possible[:0])
 	}
-	if isFinal(possible) && s.breaks(s.system.End().Findings) {
+	if isFinal(s.system.Moves(nil)) && s.breaks(s.system.End().Findings) {
 		s.best = made
 	}
-	return work
 }

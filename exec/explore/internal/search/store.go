@@ -9,10 +9,10 @@ import (
 type Hash struct{ low, high uint64 }
 
 // With returns the hash of a collection that also has value at a place. The order of calls does not matter.
-func (h Hash) With(place, value int) Hash {
-	term := hashOf(place, value)
-	return Hash{h.low + term.low, h.high + term.high}
-}
+func (h Hash) With(place, value int) Hash { return h.Plus(hashOf(place, value)) }
+
+// Plus returns the hash of two collections together.
+func (h Hash) Plus(other Hash) Hash { return Hash{h.low + other.low, h.high + other.high} }
 
 func (h Hash) without(place, value int) Hash {
 	term := hashOf(place, value)

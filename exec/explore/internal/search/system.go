@@ -39,26 +39,28 @@ type System interface {
 	// Enough appends some of them: enough to reach every ending, and every violation on the way, that
 	// Moves would reach. It returns only faults, or nothing, exactly when Moves does.
 	Enough(moves []Move) []Move
+	// Possible reports whether Moves has a move, which may hold any numbers.
+	Possible(Move) bool
 	// Do makes a possible move, and returns the laws that the move itself breaks.
 	Do(Move) spec.Findings
 	// End judges a state in which nothing but a fault can happen.
 	End() Ending
-	// Tell puts a possible move into words, before it is made.
-	Tell(Move) []spec.Moment
+	// Observe stands for a final state in a way that does not depend on the reductions, to compare them.
+	Observe() Hash
+	// Tell puts a possible move into words, before it is made. A story leaves out a move that is not
+	// notable, unless it breaks a law.
+	Tell(Move) (moment spec.Moment, notable bool)
 }
 
 // Ending is the judgement of a final state.
 type Ending struct {
 	Findings spec.Findings
 	Waits    []spec.Wait
-	// State stands for all that can be observed of the final state.
-	State Hash
+	// Complete says that the run got to its proper end, so that the laws of results were checked.
+	Complete bool
 	// Result stands for the outputs, if they must be the same in every run that has one.
 	Result *Hash
 }
-
-// Run is a list of moves from the first state.
-type Run []Move
 
 func isFinal(moves []Move) bool {
 	return !slices.ContainsFunc(moves, func(m Move) bool { return m.Fault == NoFault })

@@ -1,0 +1,164 @@
+package main
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/tilecheck/tilecheck/exec/explore"
+	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/reports"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+type exploreCommand struct {
+	checkingFlags
+	model        exploredFlags
+	memory       int64
+	off          []string
+	save, replay string
+}
+
+func init() {
+	var e exploreCommand
+	cmd := &cobra.Command{
+		Use:   "explore [FILE]",
+		Short: "Model-check every interleaving of a plan or a file, with faults",
+		Long: `Model-check every interleaving of a plan (--tile), a schedule file, a program or MSCCL XML,
+on a choice of networks and with crashes, drops and duplicates.`,
+		Example: `  tilecheck explore --tile 2x2 --crashes 1
+  tilecheck explore --tile 2x2 --protocol reliable --rounds 2 --crashes 1 --drops 1
+  tilecheck explore --tile 1024 --op allreduce --network mailbox --receive any --operator exact
+  tilecheck explore --network rendezvous ring.json --save story.json
+  tilecheck explore --replay story.json`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, paths []string) error {
+			return e.run(cmd, func(ctx context.Context, laws spec.Filter) (reports.Report, error) {
+				return e.explore(ctx, cmd, laws, paths)
+			})
+		},
+	}
+	e.checkingFlags.register(cmd)
+	e.model.register(cmd)
+	flags := cmd.Flags()
+	flags.Var(flagOf(&e.memory, "SIZE", "4GiB", parseMemory), "memory", "stop at this much memory, and report what is known")
+	flags.StringSliceVar(&e.off, "no-reduction", nil,
+		"switch off the reduction `NAME`: all, "+words.List(explore.Reductions(), 0))
+	flags.StringVar(&e.save, "save", "", "save the shortest counterexample in `FILE`")
+	flags.StringVar(&e.replay, "replay", "", "make the run that --save put in `FILE` again")
+	root.AddCommand(cmd)
+}
+
+func (e *exploreCommand) explore(ctx context.Context, cmd *cobra.Command, laws spec.Filter, paths []string,
+) (report reports.Report, err error) {
+	if e.replay != "" {
+		paths = append(paths, e.replay)
+	}
+	if len(paths) > 1 {
+		return report, errors.New("--replay takes no other file: the story holds what it needs")
+	}
+	var source *formats.Source
+	if len(paths) == 1 {
+		source = new(formats.Source)
+		if *source, err = formats.Load(paths[0], os.Stdin); err != nil {
+			return report, err
+		}
+		if e.replay != "" || source.IsStory() {
+			return replayStory(ctx, cmd, *source)
+		}
+	}
+	exploration, err := e.model.exploration(cmd, source)
+	if err != nil {
+		return report, err
+	}
+	exploration.Laws, exploration.Memory = laws, e.memory
+	exploration.Off = lowered[explore.Reduction](e.off)
+	if slices.Contains(exploration.Off, "all") {
+		exploration.Off = explore.Reductions()
+	}
+	exploration.Progress = func(states int64) { setProgress(int(states), 0) }
+	exploration.ModelFlags = flagsExcept(cmd, "law", "memory", "no-reduction", "save")
+	exploration.Flags = flagsExcept(cmd, "save")
+	report, story, err := exploration.Run(ctx)
+	switch {
+	case err != nil || e.save == "":
+	case story == nil:
+		report.Notes = append(report.Notes, "there is no run to save, so "+e.save+" was not written")
+	default:
+		err = formats.WriteFile(e.save, func(w io.Writer) error { return formats.WriteStory(w, *story) })
+	}
+	return report, err
+}
+
+// flagsExcept is typedFlags without some flags.
+func flagsExcept(cmd *cobra.Command, names ...string) []string {
+	var kept []string
+	for typed := typedFlags(cmd); len(typed) > 0; {
+		name, length := strings.TrimPrefix(typed[0], "--"), 2
+		if cmd.Flags().Lookup(name).Value.Type() == "bool" {
+			length = 1
+		}
+		if !slices.Contains(names, name) {
+			kept = append(kept, typed[:length]...)
+		}
+		typed = typed[length:]
+	}
+	return kept
+}
+
+// replayStory reads a story's flags with a command that has only the flags that say what to explore,
+// so a story cannot name a file to read or write.
+func replayStory(ctx context.Context, cmd *cobra.Command, source formats.Source) (report reports.Report, err error) {
+	saved, model := &cobra.Command{}, exploredFlags{}
+	model.register(saved)
+	saved.Flags().SetOutput(io.Discard)
+	fixed := []string{"law", "save"}
+	saved.Flags().VisitAll(func(flag *pflag.Flag) { fixed = append(fixed, flag.Name) })
+	if err := refuseFlags(cmd, "does not go with a story, which says what to run", fixed...); err != nil {
+		return report, err
+	}
+	story, err := formats.ReadStory(source)
+	if err != nil {
+		return report, err
+	}
+	var explored *formats.Source
+	if story.File != "" {
+		explored = &formats.Source{Name: story.File, Text: []byte(story.Text)}
+	}
+	if err = saved.Flags().Parse(story.Flags); err != nil {
+		return report, fmt.Errorf("%s: flags: %w", source.Name, err)
+	}
+	exploration, err := model.exploration(saved, explored)
+	if err == nil {
+		report, err = exploration.Replay(ctx, source.Name, story)
+	}
+	if err != nil {
+		return report, fmt.Errorf("%s: %w", source.Name, err)
+	}
+	return report, nil
+}
+
+// parseMemory reads a size. Its units are powers of 1,024, however they are spelt.
+func parseMemory(text string) (int64, error) {
+	digits := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(text)), "b"), "i")
+	scale := 1.0
+	for i, unit := range []string{"k", "m", "g", "t"} {
+		if number, ok := strings.CutSuffix(digits, unit); ok && scale == 1 {
+			digits, scale = number, float64(int64(1)<<(10*(i+1)))
+		}
+	}
+	size, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
+	if size *= scale; err != nil || !(size >= 1 && size < 1<<62) {
+		return 0, errors.New("it is not a size such as 512MiB or 2G")
+	}
+	return int64(size), nil
+}

@@ -1,0 +1,124 @@
+package threads
+
+import (
+	"fmt"
+	"slices"
+
+	"github.com/tilecheck/tilecheck/exec/explore/internal/search"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/program"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// End implements [search.System]. The data is judged only if every rank has finished. That misses
+// nothing after a crash: the run in which the rank is merely late is searched too.
+func (s *System) End() search.Ending {
+	var ending search.Ending
+	s.findWaits(&ending)
+	ending.Complete = len(ending.Findings) == 0 && !slices.Contains(s.store.Items(s.crashed), 1)
+	if s.findLeftovers(&ending.Findings); !ending.Complete {
+		return ending
+	}
+	s.scratch.final = s.scratch.final[:0]
+	for _, value := range s.machine.Memory {
+		s.scratch.final = append(s.scratch.final, spec.Value(value))
+	}
+	data := s.judge.Final(s.scratch.final)
+	ending.Findings = append(ending.Findings, data...)
+	// A wrong result differs from a right one too, but that is not the operator's doing.
+	if s.Operator == spec.Float && len(data.Against(spec.DataResult)) == 0 {
+		ending.Result = new(s.hashResults())
+	}
+	return ending
+}
+
+func (s *System) findLeftovers(findings *spec.Findings) {
+	for _, lane := range s.lanes {
+		if len(s.store.Items(lane.queue)) == 0 || !s.hasFinished(lane.rank) || s.isDead(lane.rank) {
+			continue
+		}
+		for _, message := range s.store.Items(lane.queue) {
+			what := "a message that"
+			if isDuplicated(message) {
+				what = "a message that the network duplicates, and a copy of which"
+			}
+			s.blame(findings, s.senderOf(message), spec.ProgramLeftover, "leftover", "sends %s rank %d never receives",
+				what, s.rankOf(lane.rank))
+		}
+	}
+}
+
+// results yields each output slot that the calls promise something for, with its value.
+func (s *System) results(yield func(resultSlot, spec.Value) bool) {
+	for c, parts := range s.machine.Parts {
+		meaning := s.meanings[c]
+		for member, part := range parts {
+			for slot := range meaning.OutputLen(model.Index(member)) {
+				at := resultSlot{part.Rank, program.Output.At(part.Output + slot)}
+				if promises(meaning, meaning.Want(model.Index(member), slot)) && !yield(at, spec.Value(s.machine.Get(at.rank, at.slot))) {
+					return
+				}
+			}
+		}
+	}
+}
+
+func promises(meaning *spec.Meaning, want spec.Want) bool {
+	for range meaning.Contributions(want) {
+		return true
+	}
+	return false
+}
+
+type resultSlot struct {
+	rank model.Index
+	slot program.Slot
+}
+
+func (s *System) hashResults() (hash search.Hash) {
+	place := 0
+	for _, value := range s.results {
+		hash, place = hash.With(place, int(value)), place+1
+	}
+	return hash
+}
+
+// Differ says where the results of two systems first differ. Both must be the same program, at its end.
+func (s *System) Differ(other *System) spec.Findings {
+	for at, value := range s.results {
+		theirs := spec.Value(other.machine.Get(at.rank, at.slot))
+		if s.terms.Fingerprint(value) == other.terms.Fingerprint(theirs) {
+			continue
+		}
+		first, second := s.terms.Format(value), other.terms.Format(theirs)
+		if first == second {
+			second = "another"
+		}
+		return spec.Findings{{Law: spec.ExploreOneResult, Kind: "order", Ranks: []model.Rank{s.rankOf(at.rank)},
+			Message: fmt.Sprintf("rank %d, %v: is %s in one run and %s in another", s.rankOf(at.rank), at.slot, first, second)}}
+	}
+	return nil
+}
+
+// Observe implements [search.System]. It leaves out the order of messages from different ranks.
+func (s *System) Observe() search.Hash {
+	var hash search.Hash
+	place := 0
+	note := func(value int) { hash, place = hash.With(place, value), place+1 }
+	for _, list := range []search.List{s.memory, s.payloads} {
+		for _, value := range s.store.Items(list) {
+			note(int(s.terms.Fingerprint(spec.Value(value))))
+		}
+	}
+	lists := []search.List{s.next, s.stalled, s.crashed}
+	for _, lane := range s.lanes {
+		lists = append(lists, lane.queue)
+	}
+	for _, list := range lists {
+		note(len(s.store.Items(list)))
+		for _, item := range s.store.Items(list) {
+			note(item)
+		}
+	}
+	return hash
+}

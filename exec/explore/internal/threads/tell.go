@@ -1,0 +1,82 @@
+package threads
+
+import (
+	"fmt"
+
+	"github.com/tilecheck/tilecheck/exec/explore/internal/search"
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/program"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// Tell implements [search.System].
+func (s *System) Tell(move search.Move) (moment spec.Moment, notable bool) {
+	if move.Fault == search.Crash {
+		rank := s.rankOf(model.Index(move.Actor))
+		return spec.Moment{Rank: rank, Label: fmt.Sprintf("rank %d crashes", rank)}, true
+	}
+	st := s.present(threadID(move.Actor))
+	moment.Rank = s.rankOf(st.id.Rank)
+	who := fmt.Sprint("rank ", moment.Rank)
+	if s.hasSiblings(st.thread) {
+		who = s.Program.Where(st.id)
+	}
+	moment.Label = who + " " + s.deed(st, move.Choice)
+	if st.out != nil {
+		moment.To = new(s.rankOf(st.To))
+		moment.Label += fmt.Sprintf(" to rank %d%s", *moment.To, move.Fate())
+	}
+	// The order of a rank's own steps is worth telling only where its threads could change it.
+	return moment, st.in != nil || st.out != nil || st.Kind != program.Nop && s.hasSiblings(st.thread)
+}
+
+// deed says what a step does, up to the rank that it sends to.
+func (s *System) deed(st *step, message int) string {
+	src, dst := rangeName(st.Src, st.Len()), rangeName(st.Dst, st.Len())
+	switch {
+	case st.Lend:
+		return "lends " + src
+	case st.Kind == program.Send && s.Buffer == 0:
+		return "offers " + s.format(s.machine.Do(st.id.Rank, st.Step, nil))
+	case st.Kind == program.Send:
+		return "sends " + s.format(s.machine.Do(st.id.Rank, st.Step, nil))
+	case st.Kind == program.Copy:
+		return fmt.Sprintf("copies %s to %s", src, dst)
+	case st.Kind == program.Combine:
+		return fmt.Sprintf("adds %s to %s", src, dst)
+	case st.Kind == program.Clear:
+		return "clears " + dst
+	case st.Kind == program.Nop:
+		return "goes on"
+	}
+	text := fmt.Sprintf("receives %s from rank %d", s.format(s.chunksOf(message)), s.rankOf(s.senderOf(message).id.Rank))
+	switch st.Kind {
+	case program.Receive:
+		return text + " into " + dst
+	case program.ReceiveSend:
+		return text + " into " + dst + " and passes it on"
+	case program.ReceiveCombine:
+		return text + " and adds it to " + src
+	}
+	return text + ", adds it to " + src + " and sends the sum"
+}
+
+func (s *System) format(chunks []int) string {
+	const shown = 2
+	var texts []string
+	for _, chunk := range chunks[:min(shown, len(chunks))] {
+		texts = append(texts, s.terms.Format(spec.Value(chunk)))
+	}
+	if len(chunks) == 0 {
+		return "an empty message"
+	}
+	return words.List(texts, len(chunks))
+}
+
+func rangeName(slot program.Slot, count int) string {
+	if count > 1 {
+		return fmt.Sprintf("%v-%d", slot, int(slot.Offset)+count-1)
+	}
+	return slot.String()
+}

@@ -1,0 +1,136 @@
+package threads
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tilecheck/tilecheck/exec/explore/internal/search"
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/program"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// wait is why a thread is stuck in a final state.
+type wait struct {
+	st *step
+	// peer is the rank that would have to act, or [program.Any].
+	peer model.Index
+	// on is a thread of that rank that would if it were not stuck itself, or nobody.
+	on   threadID
+	what string
+}
+
+const nobody threadID = -1
+
+// The most waits and ranks that a message spells out, and the most waits in a figure.
+const (
+	waitsTold  = 6
+	waitsDrawn = 64
+)
+
+func (s *System) isStuck(t threadID) bool { return s.present(t) != nil && !s.isDead(s.threads[t].rank) }
+
+func (s *System) waitOf(t threadID) wait {
+	st := s.present(t)
+	among := func(peer model.Index, uses []use, what string) wait {
+		w := wait{st, peer, nobody, what}
+		for _, u := range uses {
+			if s.at(u.thread) <= u.last && w.on == nobody {
+				if w.peer = s.threads[u.thread].rank; s.isStuck(u.thread) {
+					w.on = u.thread
+				}
+			}
+		}
+		return w
+	}
+	switch on, held := s.heldBy(st); {
+	case s.isStalled(t):
+		return among(st.To, st.out.receivers, "to hand a message to %s")
+	case held:
+		other := use{s.firstThread[st.id.Rank] + threadID(on.Thread), len(s.steps)}
+		return among(st.id.Rank, []use{other}, fmt.Sprintf("for step %d of thread %d of %%s", on.Step, on.Thread))
+	case !s.hasOffer(st) && st.from != nil:
+		return among(st.From, st.from.senders, "for a message from %s")
+	case !s.hasOffer(st):
+		return among(program.Any, st.in.senders, "for a message from %s")
+	}
+	return among(st.To, s.receiversOn(st.out.connection), "for room to send to %s")
+}
+
+// receiversOn returns the threads that could make room in a connection.
+func (s *System) receiversOn(c *connection) (uses []use) {
+	for _, lane := range c.lanes {
+		if len(s.store.Items(lane.queue)) > 0 {
+			uses = append(uses, lane.receivers...)
+		}
+	}
+	return uses
+}
+
+func (s *System) describe(w wait) string {
+	if w.peer == program.Any {
+		return fmt.Sprintf(w.what, "any rank") + ", and none is coming"
+	}
+	text := fmt.Sprintf(w.what, fmt.Sprint("rank ", s.rankOf(w.peer)))
+	switch {
+	case w.on != nobody:
+		return text
+	case s.isDead(w.peer):
+		return text + ", which has crashed"
+	case s.hasFinished(w.peer):
+		return text + ", which has finished"
+	}
+	return text + ", in vain"
+}
+
+// findWaits follows the waits from the first thread that is stuck to their cause: a cycle, or a wait
+// that nobody can end. It blames only the ranks there, and names the others as left waiting.
+func (s *System) findWaits(ending *search.Ending) {
+	var waiting []model.Rank
+	first := nobody
+	for t := range threadID(len(s.threads)) {
+		if !s.isStuck(t) {
+			continue
+		}
+		if first == nobody {
+			first = t
+		}
+		waiting = append(waiting, s.rankOf(s.threads[t].rank))
+	}
+	if first == nobody {
+		return
+	}
+	cause, kind := s.causeOf(first)
+	finding := spec.Finding{Law: spec.ProgramDeadlock, Kind: kind}
+	var parts []string
+	for i, w := range cause[:min(len(cause), waitsDrawn)] {
+		rank := s.rankOf(w.st.id.Rank)
+		if finding.Ranks = append(finding.Ranks, rank); i < waitsTold {
+			parts = append(parts, s.Program.Where(w.st.id)+" waits "+s.describe(w))
+		}
+		if w.peer != program.Any {
+			ending.Waits = append(ending.Waits, spec.Wait{Rank: rank, For: s.rankOf(w.peer), Label: "waits " + s.describe(w)})
+		}
+	}
+	if len(cause) > waitsTold {
+		parts = append(parts, "and so on round a cycle of "+words.Count(len(cause), "wait"))
+	}
+	if waiting = slices.Compact(waiting); len(waiting) > len(cause) {
+		parts = append(parts, "ranks "+words.List(waiting[:min(len(waiting), waitsTold)], len(waiting))+" are left waiting")
+	}
+	finding.Message = strings.Join(parts, "; ")
+	ending.Findings.Add(finding)
+}
+
+func (s *System) causeOf(t threadID) ([]wait, spec.Kind) {
+	var chain []wait
+	for positions := map[threadID]int{}; t != nobody; t = chain[len(chain)-1].on {
+		if start, again := positions[t]; again {
+			return chain[start:], "cycle"
+		}
+		positions[t], chain = len(chain), append(chain, s.waitOf(t))
+	}
+	return chain[len(chain)-1:], "starved"
+}

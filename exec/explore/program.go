@@ -1,0 +1,138 @@
+package explore
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/tilecheck/tilecheck/exec/explore/internal/search"
+	"github.com/tilecheck/tilecheck/exec/explore/internal/threads"
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/program"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// Program is the model of a program's threads.
+type Program struct{ Program *program.Program }
+
+func (p Program) prepare(o Options) (subject, error) {
+	return (&programModel{Program: p.Program}).prepare(o)
+}
+
+// Schedule is the model of the plain protocol: each rank receives and sends as a schedule says.
+type Schedule struct {
+	Schedule model.Schedule
+	Lowering program.Lowering
+	// Untagged leaves the round out of messages, so that a receive can take one from another round.
+	Untagged bool
+}
+
+func (s Schedule) prepare(o Options) (subject, error) {
+	p, err := program.Lower(s.Schedule, s.Lowering)
+	if err != nil {
+		return subject{}, err
+	}
+	for _, step := range p.Steps {
+		if s.Untagged {
+			step.Tag %= 2 // all that is left is the direction
+		}
+	}
+	prepared, err := (&programModel{Program: p, deliverOnce: true}).prepare(o)
+	if prepared.bound += ", " + words.Count(len(p.Calls), "round"); len(p.Calls) > 1 {
+		prepared.bound += map[bool]string{false: " told apart by tags", true: " without tags"}[s.Untagged]
+	}
+	if receivesFromAny(p) {
+		prepared.bound += ", values taken as they arrive"
+	}
+	return prepared, err
+}
+
+type programModel struct {
+	*program.Program
+	deliverOnce bool
+	// checked is what the data checker's single run found, once it has been asked.
+	checked *spec.Findings
+}
+
+func (p *programModel) prepare(o Options) (subject, error) {
+	if p.Program == nil {
+		return subject{}, errors.New("there is no program")
+	}
+	if o.EarlyTimeouts > 0 {
+		return subject{}, errors.New("only the reliable protocol has timeouts")
+	}
+	layout, err := p.Layout()
+	if err != nil {
+		return subject{}, err
+	}
+	s := subject{bound: words.Count(len(p.Ranks), "rank"), relaxes: receivesFromAny(p.Program) && !o.hasFaults()}
+	var fixed []spec.Law
+	for _, law := range invariants.ProgramLaws(p.Program, o.Operator) {
+		if law.Family() == "call" || law == spec.ProgramBounds || law == spec.ProgramLengthsFirst {
+			fixed = append(fixed, law)
+		} else {
+			s.laws = append(s.laws, law)
+		}
+	}
+	s.laws = append(s.laws, spec.ExploreAtMostOnce)
+	if slices.ContainsFunc(p.Calls, func(call model.Call) bool { return call.Op.Combines() }) {
+		if s.bound += fmt.Sprintf(", %v operator", o.Operator); o.Operator == spec.Float {
+			s.laws = append(s.laws, spec.ExploreOneResult)
+		}
+	}
+	s.fixed = func(ctx context.Context) []spec.Result {
+		findings := invariants.InBounds(p.Program, layout)
+		if len(fixed) > 1 {
+			findings = p.check(ctx, o)
+		}
+		return findings.Results(fixed, spec.Result{Evidence: spec.Observed, Cases: 1})
+	}
+	s.system = p.system
+	return s, nil
+}
+
+func (p *programModel) system(ctx context.Context, o Options) (search.System, error) {
+	config := threads.Config{
+		Program: p.Program, Operator: o.Operator, Network: search.Network(o.network()), Buffer: threads.Unbounded,
+		Faults: o.faults(), DeliverOnce: p.deliverOnce, Merge: o.uses(Merge), Fold: o.uses(Fold),
+	}
+	if buffer := o.buffer(); buffer != nil {
+		config.Buffer = *buffer
+	}
+	// The data checker passes a program only if its matches are fixed and it has no race.
+	config.OneRun = o.uses(OneRun) && !o.hasFaults() && o.Network != Unordered && !receivesFromAny(p.Program) &&
+		sharesMemory(p.Program) && len(p.check(ctx, o)) == 0
+	return threads.New(config)
+}
+
+func (p *programModel) check(ctx context.Context, o Options) spec.Findings {
+	if p.checked == nil {
+		// The program is valid and the buffer is not negative, so there is no error.
+		report, _ := invariants.Program(ctx, p.Program, invariants.Assumptions{Operator: o.Operator, Buffer: o.buffer()})
+		p.checked = &report.Findings
+	}
+	return *p.checked
+}
+
+func hasStep(p *program.Program, such func(*program.Step) bool) bool {
+	for _, step := range p.Steps {
+		if such(step) {
+			return true
+		}
+	}
+	return false
+}
+
+func receivesFromAny(p *program.Program) bool {
+	return hasStep(p, func(step *program.Step) bool { return step.Kind.Receives() && step.From == program.Any })
+}
+
+// sharesMemory reports whether two threads can touch one chunk. If not, the partial-order reduction
+// comes down to one run by itself, and the data checker need not be asked.
+func sharesMemory(p *program.Program) bool {
+	return slices.ContainsFunc(p.Ranks, func(rank program.Process) bool { return len(rank.Threads) > 1 }) ||
+		hasStep(p, func(step *program.Step) bool { return step.Lend })
+}
