@@ -1,0 +1,101 @@
+package explore_test
+
+import (
+	"flag"
+	"fmt"
+	"slices"
+	"testing"
+
+	"github.com/tilecheck/tilecheck/exec/explore"
+	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/testkit"
+	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+var programs = flag.Uint64("programs", 10_000, "how many random programs to search")
+
+func seeds(share uint64) uint64 {
+	if testing.Short() {
+		share *= 10
+	}
+	return *programs / share
+}
+
+func TestReducedSearchAgreesWithUnreduced(t *testing.T) {
+	kinds := map[string]int{}
+	for seed := range seeds(1) {
+		p, options := suite.RandomExploration(seed)
+		// Most use every reduction; the rest show that each is sound without the help of another.
+		if all := explore.Reductions(); seed%4 == 0 {
+			options.Off = []explore.Reduction{all[seed/4%uint64(len(all))]}
+		}
+		if findings := testkit.Must(explore.CrossCheck(t.Context(), explore.Program{Program: p}, options)); len(findings) > 0 {
+			t.Fatalf("seed %d, %+v: %v", seed, options, findings)
+		}
+		kinds[fmt.Sprint(options.Network, options.Crashes > 0, options.Drops > 0, options.Duplicates > 0)]++
+	}
+	if want := 4 * 7; len(kinds) != want {
+		t.Errorf("the programs cover %d mixes of network and faults, want %d", len(kinds), want)
+	}
+}
+
+// The data checker orders steps by another method, and shares no scheduling code with the explorer.
+func TestAgreesWithTheDataChecker(t *testing.T) {
+	verdicts := map[spec.Verdict]int{}
+	for seed := range seeds(4) {
+		p, o := suite.RandomExploration(seed)
+		o.Crashes, o.Drops, o.Duplicates, o.Off = 0, 0, 0, []explore.Reduction{explore.OneRun}
+		assume := invariants.Assumptions{Operator: o.Operator}
+		if o.Network == explore.Rendezvous || o.Buffer > 0 {
+			assume.Buffer = &o.Buffer
+		}
+		report := testkit.Must(invariants.Program(t.Context(), p, assume))
+		want := report.Findings.Verdict()
+		if o.Network == explore.Unordered || want == spec.Inconclusive {
+			continue
+		}
+		results := testkit.Must(explore.Check(t.Context(), explore.Program{Program: p}, o))
+		if verdicts[want]++; spec.Overall(results) != want {
+			t.Errorf("seed %d, %+v: the explorer finds %v broken, and the data checker says %q",
+				seed, o, broken(results), report.Findings)
+		}
+	}
+	if verdicts[spec.Holds] < 20 || verdicts[spec.Violated] < 20 {
+		t.Errorf("too few of a verdict were compared: %v", verdicts)
+	}
+}
+
+// Check fails if a counterexample does not replay, so this tries the shortener on every kind of violation.
+func TestEveryCounterexampleReplays(t *testing.T) {
+	var seen []spec.Law
+	for seed := range seeds(10) {
+		p, options := suite.RandomExploration(seed)
+		m := explore.Program{Program: p}
+		for _, result := range testkit.Must(explore.Check(t.Context(), m, options)) {
+			if result.Counterexample == nil {
+				continue
+			}
+			again, err := explore.Replay(t.Context(), m, options, result.Counterexample)
+			if err != nil || again.Verdict != spec.Violated || again.Message != result.Message {
+				t.Fatalf("seed %d: %q replays as %q, %v", seed, result.Message, again.Message, err)
+			}
+			seen = append(seen, result.Law)
+		}
+	}
+	for _, law := range []spec.Law{spec.ProgramDeadlock, spec.ProgramLeftover, spec.ProgramRace, spec.DataDefined,
+		spec.DataResult, spec.DataInputKept, spec.ExploreAtMostOnce} {
+		if !slices.Contains(seen, law) {
+			t.Errorf("no program broke %s", law)
+		}
+	}
+}
+
+func broken(results []spec.Result) (laws []spec.Law) {
+	for _, result := range results {
+		if result.Verdict == spec.Violated {
+			laws = append(laws, result.Law)
+		}
+	}
+	return laws
+}
