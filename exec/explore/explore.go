@@ -16,7 +16,7 @@ import (
 )
 
 // patience is how many moves the search goes on for, to decide the other laws, once one is broken.
-const patience = 200_000
+const patience = 1_000_000
 
 var errSeveralEndings = errors.New("there is more than one final state")
 

@@ -41,13 +41,13 @@ func (d dice) slot() program.Slot {
 	return []program.Slot{program.Output.At(0), program.Output.At(0), program.Input.At(0), program.Scratch.At(0)}[d.IntN(4)]
 }
 
-func firstRanks(count int) model.Members {
+func ranksUpTo(count int) model.Members {
 	tile, _ := model.RowMajor(count) // the count is small and positive
 	return tile
 }
 
-// built is for programs that are valid by construction.
-func built(p *program.Program, err error) *program.Program {
+// validProgram is for programs that are valid by construction.
+func validProgram(p *program.Program, err error) *program.Program {
 	if err != nil {
 		panic(err)
 	}
@@ -56,7 +56,7 @@ func built(p *program.Program, err error) *program.Program {
 
 func (d dice) tree() *program.Program {
 	ranks := 2 + d.IntN(3)
-	s := model.Schedule{Group: model.Group{Members: firstRanks(ranks)}, Entries: []model.Rank{0}}
+	s := model.Schedule{Group: model.Group{Members: ranksUpTo(ranks)}, Entries: []model.Rank{0}}
 	for child := 1; child < ranks; child++ {
 		s.Steps = append(s.Steps, model.Step{From: model.Rank(d.IntN(child) / (1 + d.IntN(2))), To: model.Rank(child)})
 	}
@@ -65,7 +65,7 @@ func (d dice) tree() *program.Program {
 		s = s.Reverse()
 	}
 	s.Op = op
-	p := built(program.Lower(s, program.Lowering{AnyOrder: !d.oneIn(4), Rounds: 1 + d.IntN(5-ranks)%2}))
+	p := validProgram(program.Lower(s, program.Lowering{AnyOrder: !d.oneIn(4), Rounds: 1 + d.IntN(5-ranks)%2}))
 	untagged := d.oneIn(2)
 	for _, step := range p.Steps {
 		if untagged {
@@ -103,7 +103,7 @@ func (d dice) tamper(p *program.Program) {
 // tangle adds both ends of each message together, so that most runs get somewhere.
 func (d dice) tangle() *program.Program {
 	ranks := 2 + d.IntN(2)
-	b := program.NewBuilder("tangle", model.Call{Op: model.AllReduce, Members: firstRanks(ranks), Count: 1})
+	b := program.NewBuilder("tangle", model.Call{Op: model.AllReduce, Members: ranksUpTo(ranks), Count: 1})
 	t := tangle{dice: d, threads: make([][]*program.ThreadBuilder, ranks)}
 	for rank := range t.threads {
 		t.threads[rank] = append(t.threads[rank], b.Thread(model.Rank(rank)))
@@ -117,7 +117,7 @@ func (d dice) tangle() *program.Program {
 			t.maybeWait(rank, t.thread(rank, 0).Combine(d.slot(), d.slot(), 1))
 		}
 	}
-	return built(b.Build())
+	return validProgram(b.Build())
 }
 
 type tangle struct {

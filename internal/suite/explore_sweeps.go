@@ -23,10 +23,10 @@ func exploreSweeps() []Sweep {
 		Property[exploreCase]{Laws: reliableLaws, Check: exploreCase.checkReliable}.Exhaustive(
 			"the reliable protocol", "every interleaving on tiles of up to 4 members and every network that it takes, with "+
 				"one crash, drop or duplicate in one round; and on 2 members with two rounds, a crash and a drop",
-			len(smallShapes), reliableCases),
+			len(exploredShapes), reliableCases),
 		Property[exploreCase]{Laws: []spec.Law{spec.ExploreOneResult}, Check: exploreCase.checkPlain}.Exhaustive(
 			"the plain protocol", "every interleaving of two float all-reduces in a fixed order, on tiles of up to "+
-				"4 members and every network, with no faults", len(smallShapes), plainCases),
+				"4 members and every network, with no faults", len(exploredShapes), plainCases),
 		Property[explore.Mechanism]{Laws: []spec.Law{spec.ExploreMechanisms}, Check: checkNeeded}.Exhaustive(
 			"the reliable protocol's mechanisms", "each one, on 2 members", 1,
 			func(int) iter.Seq[explore.Mechanism] { return slices.Values(explore.Mechanisms()) }),
@@ -34,7 +34,7 @@ func exploreSweeps() []Sweep {
 			"small random programs", 300, rapid.Uint64()),
 		Property[exploreCase]{Laws: []spec.Law{spec.ClaimRoutingSurvivesCrash}, Check: exploreCase.checkCrash}.Search(
 			func(yield func(exploreCase) bool) {
-				for unit := 0; unit < len(smallShapes) && yield(exploreCase{Cast: smallCasts(unit)[0], Crashes: 1}); unit++ {
+				for unit := 0; unit < len(exploredShapes) && yield(exploreCase{Cast: exploredCasts(unit)[0], Crashes: 1}); unit++ {
 				}
 			}),
 	}
@@ -61,10 +61,10 @@ func (c exploreCase) Validate() error {
 	return nil
 }
 
-var smallShapes = [][]int{{1}, {2}, {3}, {2, 2}, {4}}
+var exploredShapes = [][]int{{1}, {2}, {3}, {2, 2}, {4}}
 
-func smallCasts(unit int) (casts []gen.Cast) {
-	tile, _ := model.RowMajor(smallShapes[unit]...) // the shapes are lawful
+func exploredCasts(unit int) (casts []gen.Cast) {
+	tile, _ := model.RowMajor(exploredShapes[unit]...) // the shapes are lawful
 	for _, t := range []model.Tiling{tiling.Block{}, tiling.Bisection{}, tiling.Fanout(1)} {
 		casts = append(casts, gen.Cast{Tile: tile, Tiling: gen.Named{Tiling: t}})
 	}
@@ -73,7 +73,7 @@ func smallCasts(unit int) (casts []gen.Cast) {
 
 func reliableCases(unit int) iter.Seq[exploreCase] {
 	var cases []exploreCase
-	for _, cast := range smallCasts(unit) {
+	for _, cast := range exploredCasts(unit) {
 		for _, network := range []explore.Network{explore.FIFO, explore.Mailbox, explore.Unordered} {
 			cases = append(cases, exploreCase{cast, network, 1, 1, 0, 0}, exploreCase{cast, network, 1, 0, 1, 0},
 				exploreCase{cast, network, 1, 0, 0, 1})
@@ -87,7 +87,7 @@ func reliableCases(unit int) iter.Seq[exploreCase] {
 
 func plainCases(unit int) iter.Seq[exploreCase] {
 	var cases []exploreCase
-	for _, cast := range smallCasts(unit) {
+	for _, cast := range exploredCasts(unit) {
 		for _, network := range explore.Networks() {
 			cases = append(cases, exploreCase{Cast: cast, Network: network, Rounds: 2})
 		}
@@ -136,7 +136,7 @@ func (c exploreCase) checkCrash() spec.Findings {
 
 // checkNeeded takes a mechanism out of a case in which the whole protocol holds.
 func checkNeeded(mechanism explore.Mechanism) spec.Findings {
-	c := exploreCase{Cast: smallCasts(1)[0], Rounds: 2, Crashes: 1, Drops: 1}
+	c := exploreCase{Cast: exploredCasts(1)[0], Rounds: 2, Crashes: 1, Drops: 1}
 	m := explore.Reliable{Plan: c.Cast.Plan(), Rounds: c.Rounds, Without: []explore.Mechanism{mechanism}}
 	if findings := c.explore(m, spec.ExploreMechanisms); len(findings) > 0 {
 		return findings.Against(spec.ExploreMechanisms)

@@ -9,16 +9,21 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
+// ranksTold is the most ranks that a finding names.
+const ranksTold = 6
+
 // End implements [search.System].
 func (p *Protocol) End() search.Ending {
 	ending := search.Ending{Complete: p.unacked() == 0}
-	for member := range p.caller {
-		missing := firstMissing(casts(p.store.At(p.delivered, int(member))))
-		if rank := p.ranks[member]; missing < p.Rounds && !p.isDead(member) {
-			ending.Findings.Add(spec.Finding{
-				Law: spec.ExploreDelivered, Kind: "never", Ranks: []model.Rank{rank},
-				Message: fmt.Sprintf("rank %d survives but never delivers cast %d", rank, missing),
-			})
+	for cast := range p.Rounds {
+		if ranks := p.lacking(cast); len(ranks) > 0 {
+			who := fmt.Sprintf("rank %d survives but never delivers", ranks[0])
+			if len(ranks) > 1 {
+				who = "ranks " + words.List(ranks[:min(len(ranks), ranksTold)], len(ranks)) + " survive but never deliver"
+			}
+			ending.Findings.Add(spec.Finding{Law: spec.ExploreDelivered, Kind: "never",
+				Ranks: ranks[:min(len(ranks), ranksTold)], Message: fmt.Sprintf("%s cast %d", who, cast)})
+			break
 		}
 	}
 	if p.unacked() != 0 {
@@ -29,6 +34,16 @@ func (p *Protocol) End() search.Ending {
 		ending.Findings.Add(spec.Finding{Law: spec.ExploreSettles, Kind: "waits", Message: message})
 	}
 	return ending
+}
+
+// lacking returns the survivors that have not delivered a cast.
+func (p *Protocol) lacking(cast int) (ranks []model.Rank) {
+	for member := range p.caller {
+		if !p.isDead(member) && !casts(p.store.At(p.delivered, int(member))).has(cast) {
+			ranks = append(ranks, p.ranks[member])
+		}
+	}
+	return ranks
 }
 
 // Observe implements [search.System].

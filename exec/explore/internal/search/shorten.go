@@ -9,7 +9,7 @@ import (
 
 // shorteningWork is how many moves each way of shortening may try. It is a count and not a time, so
 // that the same call always tells the same story.
-const shorteningWork = 150_000
+const shorteningWork = 300_000
 
 type shortener struct {
 	ctx    context.Context
@@ -21,9 +21,16 @@ type shortener struct {
 // Shorten returns a run that breaks the same law with no more moves, and whether none is shorter.
 func Shorten(ctx context.Context, system System, violation Violation) (run Run, shortest bool) {
 	s := shortener{ctx, system, violation.Law, violation.Run}
-	s.searchBelow(system.Enough)
+	// Depth first finds a short run soonest when the fault can come early. When that search is too
+	// large, trying the short runs first does better.
+	if !s.searchBelow(system.Enough, len(s.best)) {
+		s.dropMoves()
+		for limit := 4; limit < len(s.best) && s.searchBelow(system.Enough, limit); {
+			limit += limit / 2
+		}
+	}
 	s.dropMoves()
-	if s.searchBelow(system.Moves) {
+	if s.searchBelow(system.Moves, len(s.best)) {
 		return s.best, true
 	}
 	s.dropMoves()
@@ -32,8 +39,9 @@ func Shorten(ctx context.Context, system System, violation Violation) (run Run, 
 
 func (s *shortener) breaks(findings spec.Findings) bool { return len(findings.Against(s.law)) > 0 }
 
-// searchBelow searches the runs that are shorter than the best so far, and reports whether it saw all.
-func (s *shortener) searchBelow(moves func([]Move) []Move) bool {
+// searchBelow searches the runs that are shorter than a limit and than the best so far, and reports
+// whether it saw them all.
+func (s *shortener) searchBelow(moves func([]Move) []Move, limit int) bool {
 	depths, work := map[Hash]int{}, 0
 	w := walker{system: s.system}
 	w.moves = func(pending []Move) []Move {
@@ -48,7 +56,7 @@ func (s *shortener) searchBelow(moves func([]Move) []Move) bool {
 			s.best = w.run()
 		}
 		hash := s.system.Store().Hash()
-		if depth, known := depths[hash]; len(w.path) >= len(s.best) || known && depth <= len(w.path) {
+		if depth, known := depths[hash]; len(w.path) >= min(limit, len(s.best)) || known && depth <= len(w.path) {
 			return false
 		}
 		depths[hash] = len(w.path)
@@ -72,21 +80,30 @@ func (s *shortener) dropMoves() {
 	}
 }
 
-// try makes those of the moves that are possible, and keeps them if they break the law.
+// try makes those of the moves that are possible, and then goes on without faults. It keeps the run
+// if it breaks the law sooner than the best.
 func (s *shortener) try(moves Run) {
 	store := s.system.Store()
 	defer store.Undo(store.Mark())
-	var made Run
-	for _, move := range moves {
-		if !s.system.Possible(move) {
-			continue
+	var made, possible Run
+	for len(made) < len(s.best) {
+		for len(moves) > 0 && !s.system.Possible(moves[0]) {
+			moves = moves[1:]
 		}
-		if made = append(made, move); s.breaks(s.system.Do(move)) {
-			s.best = made
+		if len(moves) == 0 {
+			possible = s.system.Enough(possible[:0])
+			moves = slices.DeleteFunc(possible, func(m Move) bool { return m.Fault != NoFault })
+			moves = moves[:min(1, len(moves))]
+		}
+		if len(moves) == 0 {
+			if s.breaks(s.system.End().Findings) {
+				s.best = made
+			}
 			return
 		}
-	}
-	if isFinal(s.system.Moves(nil)) && s.breaks(s.system.End().Findings) {
-		s.best = made
+		made, moves = append(made, moves[0]), moves[1:]
+		if s.breaks(s.system.Do(made[len(made)-1])) && len(made) < len(s.best) {
+			s.best = made
+		}
 	}
 }
