@@ -168,17 +168,18 @@ func (e Exploration) scheduleModels() (parts []explored, err error) {
 }
 
 func (e Exploration) programModels() (parts []explored, err error) {
-	h := e.Header
-	if e.Lowering.AnyOrder || e.Lowering.Rounds > 1 || e.Untagged ||
-		h.Members != nil || h.Down != nil || h.Op != "" || h.Entries != nil {
-		return nil, e.placed(errors.New("a program says for itself who takes part, in which calls, and whom each step " +
-			"receives from, so it takes no --tile, --ranks, --down, --root, --op, --receive any, --rounds or --untagged"))
+	if e.Lowering.AnyOrder || e.Lowering.Rounds > 1 || e.Untagged {
+		return nil, e.placed(errors.New("a program lists its own calls, tags and receives, " +
+			"so it takes no --receive any, --rounds or --untagged"))
 	}
-	programs, err := formats.ReadMSCCL(*e.Source)
+	programs, err := formats.ReadPrograms(*e.Source)
 	for _, p := range programs {
+		if flag := contradicted(p, e.Header); flag != "" {
+			return nil, e.placed(fmt.Errorf("%s differs from what the program is written for", flag))
+		}
 		subject := e.Source.Name
 		if len(programs) > 1 {
-			subject += map[bool]string{true: ", in place", false: ", out of place"}[p.Ranks[0].InPlace]
+			subject += map[bool]string{true: " (in place)", false: " (out of place)"}[p.Ranks[0].InPlace]
 		}
 		parts = append(parts, explored{subject: subject, model: explore.Program{Program: p}})
 	}
