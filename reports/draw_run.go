@@ -5,6 +5,7 @@ import (
 	"html"
 	"math"
 	"slices"
+	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
@@ -58,7 +59,7 @@ func (m *markup) sequence(sequence []spec.Moment) {
 	moments, before := aroundFault(sequence, maxSequenceRows)
 	lanes, others := lanesOf(moments)
 	var names []string
-	pitch := 0.0
+	pitch := min(110, 400/float64(len(lanes)))
 	for _, rank := range lanes {
 		names = append(names, fmt.Sprint(rank))
 		if len(lanes) <= 6 {
@@ -109,7 +110,7 @@ func (m *markup) sequence(sequence []spec.Moment) {
 	for i, name := range names {
 		head := point{float64(i) * pitch, 0}
 		c.line("lane", head, point{head.x, y})
-		c.box("face", head, point{pitch/2 - 4, 13})
+		c.box("face", head, point{textWidth(name)/2 + 8, 13})
 		c.label("", head, name)
 	}
 	c.overlay(&rows)
@@ -213,6 +214,11 @@ func (m *markup) waits(waits []spec.Wait) {
 
 // history shows porcupine's page, which needs scripts, in a frame that cannot reach the page around it.
 func (m *markup) history(page string) {
+	// Porcupine measures its text as it draws, and a sandboxed frame may start before it has been laid out.
+	if at := strings.LastIndex(page, "render(data)"); at >= 0 {
+		page = page[:at] + ";(function draw() { document.body.offsetWidth ? render(data) : setTimeout(draw, 20) })()" +
+			page[at+len("render(data)"):]
+	}
 	if page = html.EscapeString(page); len(page) > maxHistoryBytes {
 		m.add("<p class=\"aside\">Porcupine's view of the history is too large for this page; the JSON report has it.</p>\n")
 		return

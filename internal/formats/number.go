@@ -3,45 +3,60 @@ package formats
 import (
 	"errors"
 	"fmt"
-	"math/big"
 	"regexp"
 	"strconv"
 	"strings"
+	"sync"
 
 	"github.com/tilecheck/tilecheck/model"
 )
 
-var (
-	decimal = regexp.MustCompile(`^[-+]?\d{1,40}(\.\d{0,40})?([eE][-+]?\d{1,2})?$`)
-	// Where a dot separates thousands, 1.000 is a thousand; elsewhere it is one. A comma is the same.
-	grouped = regexp.MustCompile(`^[1-9]\d{0,2}([.,' \x{a0}\x{202f}]\d{3})+$`)
-)
+// decimal matches text that is written as a number, whole or not.
+var decimal = regexp.MustCompile(`^[-+]?\d{1,40}(\.\d{0,40})?([eE][-+]?\d{1,2})?$`)
 
-// parseWhole reads an integer, which may be written as a float, as in 3.0 or 1e3.
+// Where a dot separates thousands, 1.000 is a thousand; elsewhere it is one. A comma is the same.
+var grouped = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^[1-9]\d{0,2}([.,' \x{a0}\x{202f}]\d{3})+$`)
+})
+
+// parseWhole reads an integer, which may be written as a float, as in 3.0 or 1e3. It never rounds.
 func parseWhole(text string) (int64, error) {
 	text = strings.TrimSpace(text)
-	if n, err := strconv.ParseInt(text, 10, 64); err == nil {
-		return n, nil
-	}
-	if text == "" {
-		return 0, errors.New("an empty value is not a number")
-	}
-	if whole, isFloat := strings.CutSuffix(text, ".0"); isFloat { // common enough to spare the general path
-		if n, err := strconv.ParseInt(whole, 10, 64); err == nil {
-			return n, nil
-		}
-	}
-	if !decimal.MatchString(text) {
-		return 0, fmt.Errorf("%.40q is not a whole number", text)
-	}
-	n, ok := new(big.Rat).SetString(text)
+	digits, zeros, ok := splitDecimal(text)
 	switch {
-	case !ok || !n.IsInt():
-		return 0, fmt.Errorf("%s is not a whole number", text)
-	case !n.Num().IsInt64():
-		return 0, fmt.Errorf("%s is not below the limit of 2^62", text)
+	case text == "":
+		return 0, errors.New("an empty value is not a number")
+	case !ok:
+		return 0, fmt.Errorf("%.40q is not a whole number", text)
+	case zeros < 0:
+		return 0, fmt.Errorf("%.40s is not a whole number", text)
 	}
-	return n.Num().Int64(), nil
+	n, err := strconv.ParseInt(digits+strings.Repeat("0", min(zeros, 20)), 10, 64)
+	if err != nil {
+		return 0, fmt.Errorf("%.40s is not below the limit of 2^62", text)
+	}
+	return n, nil
+}
+
+// splitDecimal reads a number as signed digits times a power of ten, which is negative only for a fraction.
+func splitDecimal(text string) (digits string, power int, ok bool) {
+	if at := strings.IndexAny(text, "eE"); at >= 0 {
+		exponent, err := strconv.ParseInt(text[at+1:], 10, 16)
+		if err != nil {
+			return "", 0, false
+		}
+		text, power = text[:at], int(exponent)
+	}
+	whole, fraction, _ := strings.Cut(text, ".")
+	unsigned := strings.TrimLeft(whole, "+-")
+	if unsigned == "" || len(whole) > len(unsigned)+1 || strings.Trim(unsigned+fraction, "0123456789") != "" {
+		return "", 0, false
+	}
+	digits = strings.TrimRight(whole+fraction, "0")
+	if strings.TrimLeft(digits, "+-") == "" {
+		return "0", 0, true
+	}
+	return digits, power + len(whole) - len(digits), true
 }
 
 // roundedFrom is where spreadsheets start to show, and so to save, only a number's first digits.
@@ -56,7 +71,7 @@ func parseCell(text string) (model.Rank, error) {
 	if text == "" {
 		return 0, errors.New("an empty cell is not a rank")
 	}
-	if len(text) > 4 && grouped.MatchString(text) {
+	if len(text) > 4 && grouped().MatchString(text) {
 		return 0, fmt.Errorf("%.40q is ambiguous: write ranks without separators", text)
 	}
 	n, err := parseWhole(withoutCommaZero(text))
@@ -64,7 +79,7 @@ func parseCell(text string) (model.Rank, error) {
 		return 0, fmt.Errorf("not a rank: %w", err)
 	}
 	if digits := strings.IndexAny(text, "eE") - 1; n >= roundedFrom && digits >= 0 && digits < len(fmt.Sprint(n)) {
-		return 0, fmt.Errorf("%s may have been rounded: write every digit of a rank", text)
+		return 0, fmt.Errorf("%.40s may have been rounded: write every digit of a rank", text)
 	}
 	return toRank(n)
 }

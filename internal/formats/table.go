@@ -41,7 +41,9 @@ func readTable(source Source, flags Header) (model.Schedule, error) {
 	if err != nil {
 		return schedule, fmt.Errorf("%s: %w", source.Name, err)
 	}
-	rows := t.reader(source.Text[t.offset:])
+	body := source.Text[t.offset:]
+	schedule.Steps = make([]model.Step, 0, min(bytes.Count(body, []byte("\n")), len(body)/len("0,1\n"))+1)
+	rows := t.reader(body)
 	rows.Comment = '#'
 	for {
 		row, err := rows.Read()

@@ -35,7 +35,8 @@ type Checker struct {
 func (c Checker) Check(ctx context.Context, paths []string) (reports.Report, error) {
 	var results []spec.Result
 	var runs [][]formats.Source // profiles, grouped by run
-	paths, err := expandFolders(paths)
+	given := paths
+	paths, err := expandFolders(given)
 	if err != nil {
 		return reports.Report{}, err
 	}
@@ -65,7 +66,7 @@ func (c Checker) Check(ctx context.Context, paths []string) (reports.Report, err
 		results = append(results, judged...)
 	}
 	for _, run := range runs {
-		judged, err := c.checkProfiles(run)
+		judged, err := c.checkProfiles(run, given)
 		if err != nil {
 			return reports.Report{}, err
 		}
@@ -122,7 +123,7 @@ func addProfile(runs [][]formats.Source, source formats.Source) [][]formats.Sour
 	return append(runs, []formats.Source{source})
 }
 
-func (c Checker) checkProfiles(run []formats.Source) ([]spec.Result, error) {
+func (c Checker) checkProfiles(run []formats.Source, given []string) ([]spec.Result, error) {
 	traffic, err := formats.ReadTraffic(run, c.Header)
 	if err != nil {
 		return nil, err
@@ -135,13 +136,22 @@ func (c Checker) checkProfiles(run []formats.Source) ([]spec.Result, error) {
 	figure := trafficFigure(traffic, findings)
 	findings.Add(spec.Finding{Law: spec.CastCausal, Kind: "unordered", Unsure: true,
 		Message: "a profile does not record the order of messages"})
+	return findings.Results(laws, spec.Result{
+		Subject: runName(run[0]) + "*.prof", Evidence: spec.Observed, Cases: 1,
+		Replay: c.replay(pathsOf(run, given)), Figure: figure,
+		Counterexample: toJSON(map[string]any{"ranks": traffic.Members.Len(), "op": traffic.Op, "root": traffic.Root}),
+	}), nil
+}
+
+// pathsOf names a run's files, or their folder if that is what was given: a run may have thousands.
+func pathsOf(run []formats.Source, given []string) []string {
+	folder := filepath.Dir(run[0].Name)
+	if i := slices.IndexFunc(given, func(path string) bool { return filepath.Clean(path) == folder }); i >= 0 {
+		return given[i : i+1]
+	}
 	var paths []string
 	for _, source := range run {
 		paths = append(paths, source.Name)
 	}
-	return findings.Results(laws, spec.Result{
-		Subject: runName(run[0]) + "*.prof", Evidence: spec.Observed, Cases: 1,
-		Replay: c.replay(paths), Figure: figure,
-		Counterexample: toJSON(map[string]any{"ranks": traffic.Members.Len(), "op": traffic.Op, "root": traffic.Root}),
-	}), nil
+	return paths
 }

@@ -1,0 +1,125 @@
+package suite
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/testkit"
+	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// plainMark works a rank's mark out from its definition.
+func plainMark(s model.Schedule, rank model.Rank) spec.Mark {
+	if s.Op.Inward() {
+		s = s.Reverse()
+	}
+	times, reached := map[model.Rank]int{}, map[model.Rank]bool{}
+	for _, entry := range s.Entries {
+		times[entry]++
+		reached[entry] = s.IsLive(entry)
+	}
+	for _, step := range s.Steps {
+		times[step.To]++
+		for _, again := range s.Steps {
+			reached[again.To] = reached[again.To] || reached[again.From] && s.IsLive(again.To)
+		}
+	}
+	switch {
+	case !s.Has(rank):
+		return spec.MarkStranger
+	case !s.IsLive(rank):
+		return spec.MarkDown
+	case times[rank] == 0:
+		return spec.MarkMissed
+	case times[rank] > 1:
+		return spec.MarkTwice
+	case !reached[rank]:
+		return spec.MarkCutOff
+	}
+	return ""
+}
+
+func TestFiguresTellTheTruth(t *testing.T) {
+	testkit.Check(t, func(t *rapid.T) {
+		size := rapid.SampledFrom([]int{5, 9, 1 << 27}).Draw(t, "members")
+		rank := rapid.Custom(func(t *rapid.T) model.Rank { return model.Rank(rapid.IntRange(0, 6).Draw(t, "rank")) })
+		s := model.Schedule{
+			Group:   model.Group{Members: testkit.Must(model.RowMajor(size))},
+			Op:      rapid.SampledFrom([]model.Op{model.Broadcast, model.Reduce}).Draw(t, "op"),
+			Entries: rapid.SliceOfN(rank, 0, 2).Draw(t, "entries"),
+		}
+		if rapid.Bool().Draw(t, "down") {
+			s.Down.Add(2)
+		}
+		for range rapid.IntRange(0, 9).Draw(t, "steps") {
+			s.Steps = append(s.Steps, model.Step{From: rank.Draw(t, "from"), To: rank.Draw(t, "to")})
+		}
+		grid := ScheduleFigure(s, invariants.Cast(s, invariants.AsSet)).Grid
+		for _, cell := range grid.Cells {
+			if want := plainMark(s, cell.Rank); cell.Mark != want && (want != "" || cell.Mark != spec.MarkBlamed) {
+				t.Fatalf("rank %d is marked %q, not %q", cell.Rank, cell.Mark, want)
+			}
+		}
+		for _, arrow := range grid.Arrows {
+			if s.Steps[arrow.Number-1] != (model.Step{From: arrow.From, To: arrow.To}) {
+				t.Fatalf("%+v is not that step", arrow)
+			}
+		}
+	})
+}
+
+func TestAFigureOfALargeScheduleHoldsTheFault(t *testing.T) {
+	s := testkit.Must(plansOf(testkit.Must(model.RowMajor(100, 100)), "bfs")[1].Plan().Schedule())
+	for _, fault := range gen.Faults() {
+		broken, planted := fault.Plant(s, 7777)
+		if !planted {
+			continue
+		}
+		findings := invariants.Cast(broken, invariants.Ordered)
+		grid := ScheduleFigure(broken, findings).Grid
+		marked := slices.ContainsFunc(grid.Cells, func(cell spec.Cell) bool {
+			return cell.Rank == findings[0].Ranks[0] && cell.Mark != ""
+		})
+		if !marked || len(grid.Cells) > maxPartRows*maxPartColumns+maxStrangers {
+			t.Errorf("%s: %v is not marked among %d cells", fault.Name, findings, len(grid.Cells))
+		}
+	}
+}
+
+func TestRefutedClaimsGetAPicture(t *testing.T) {
+	report := Run(t.Context(), "verify", claimSweeps(), Options{})
+	Illustrate(report)
+	for _, result := range report.Results {
+		if result.Verdict != spec.Refuted || result.Figure == nil || len(result.Figure.Grid.Arrows) == 0 {
+			t.Errorf("%+v has no picture", result)
+		}
+	}
+}
+
+func TestManyFailingSchedulesAreCounted(t *testing.T) {
+	file := strings.Repeat(`{"ranks": 2, "steps": [[0, 1], [0, 1]]}`+"\n", 1000) + `{"ranks": 2, "steps": [[0, 1], [1, 9]]}`
+	report := testkit.Must(Checker{Stdin: strings.NewReader(file)}.Check(t.Context(), []string{"-"}))
+	broken, pictures := map[spec.Law]int64{}, 0
+	for _, result := range report.Results {
+		if result.Verdict == spec.Violated {
+			broken[result.Law] += result.Cases
+		}
+		if result.Figure != nil {
+			pictures++
+		}
+	}
+	if got := fmt.Sprint(broken); got != "map[cast/exactly-once:1000 cast/members-only:1]" ||
+		len(report.Results) > maxListedSchedules+10 || pictures != maxPicturedSchedules+1 {
+		t.Errorf("%d results and %d pictures count %s", len(report.Results), pictures, got)
+	}
+	if last := report.Results[len(report.Results)-1]; last.Replay != "tilecheck check --only 201 -" {
+		t.Errorf("the rest is %+v", last)
+	}
+}
