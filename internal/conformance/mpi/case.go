@@ -159,9 +159,12 @@ func (c Case) String() string {
 	if c.Function.op.Rooted() {
 		text += fmt.Sprint(", root ", c.Root)
 	}
-	if c.Function.varies {
-		text += fmt.Sprint(", counts ", scaled(c.Chunks, c.Count))
-	} else {
+	switch counts := scaled(c.Chunks, c.Count); {
+	case len(counts) > c.Tile.Len():
+		text += fmt.Sprint(", send counts ", slices.Collect(slices.Chunk(counts, c.Tile.Len())))
+	case c.Function.varies:
+		text += fmt.Sprint(", counts ", counts)
+	default:
 		text += fmt.Sprint(", count ", c.Count)
 	}
 	if c.Scattered {

@@ -143,7 +143,7 @@ func launch(ctx context.Context, launcher []string, driver string, size int, lim
 		return nil, fmt.Errorf("%s did not start its ranks within %v (%s, and every host must see TMPDIR)%s",
 			command, limit, hint, lastWords(j.process))
 	case errors.Is(err, errEnded):
-		return nil, fmt.Errorf("%s ended (%s) before its ranks had started (%s)%s",
+		return nil, fmt.Errorf("%s ended (%s) before its ranks had started (check its flags; also, %s)%s",
 			command, j.ending(), hint, lastWords(j.process))
 	case err != nil:
 		return nil, err

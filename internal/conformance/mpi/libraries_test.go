@@ -15,24 +15,19 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-func installed(t *testing.T, compiler, launcher string, ranks []int) Options {
+func installed(t *testing.T, library string, ranks []int) Options {
 	if testing.Short() {
 		t.Skip("it launches MPI")
 	}
-	options := Options{Options: suite.Options{Seed: suite.DefaultSeed}, Ranks: ranks}
-	options.Compiler, options.Launcher = []string{testkit.Need(t, compiler)}, strings.Fields(launcher)
-	testkit.Need(t, options.Launcher[0])
-	return options
+	testkit.Need(t, "mpirun."+library)
+	return Options{
+		Options: suite.Options{Seed: suite.DefaultSeed}, Ranks: ranks, Compiler: []string{testkit.Need(t, "mpicc."+library)},
+		Launcher: []string{testkit.Path("examples", "mpi", "local-"+library)},
+	}
 }
 
-func openMPI(t *testing.T, ranks ...int) Options {
-	return installed(t, "mpicc.openmpi", "mpirun.openmpi --allow-run-as-root --oversubscribe --mca btl self,vader "+
-		"--mca oob_tcp_if_include lo --mca mpi_yield_when_idle 1 --mca odls_base_sigkill_timeout 0", ranks)
-}
-
-func mpich(t *testing.T, ranks ...int) Options {
-	return installed(t, "mpicc.mpich", "mpirun.mpich -launcher fork -iface lo -genv UCX_TLS self,sm", ranks)
-}
+func openMPI(t *testing.T, ranks ...int) Options { return installed(t, "openmpi", ranks) }
+func mpich(t *testing.T, ranks ...int) Options   { return installed(t, "mpich", ranks) }
 
 func only(options Options, names ...string) Options {
 	options.Functions = testkit.Must(ParseFunctions(names))
@@ -86,7 +81,7 @@ func TestStockLibraries(t *testing.T) {
 					ok = strings.Contains(result.Message, "since MPI_Reduce") // cases after a known crash
 				}
 				if !ok || result.Cases == 0 || !strings.HasPrefix(result.Subject, name) {
-					t.Errorf("%+v", result)
+					t.Errorf("%s on %s is %s: %s", result.Law, result.Subject, result.Verdict, result.Message)
 				}
 			}
 		})
@@ -170,6 +165,7 @@ func TestWhatCannotBeLaunchedIsRefused(t *testing.T) {
 	}
 	one, other := openMPI(t, 2), mpich(t, 2)
 	for says, options := range map[string]Options{
+		"built with Open MPI": with(one, one.Compiler, other.Launcher),
 		"is rank 0 of 1: the launcher and --mpicc must belong": with(one, other.Compiler, one.Launcher),
 		"ended (exit status 0) before its ranks had started":   with(one, one.Compiler, []string{"true"}),
 		"false cannot compile the driver":                      with(one, []string{"false"}, one.Launcher),
