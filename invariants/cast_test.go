@@ -176,3 +176,40 @@ func TestTraffic(t *testing.T) {
 		}
 	}
 }
+
+func TestCastNamesEntriesAndSamplesLongLists(t *testing.T) {
+	forest := schedule("4", "", "[[0,2],[0,1]]", 3)
+	forest.Entries = []model.Rank{0, 2, 3}
+	headless := schedule("2", "", "[[0,1]]")
+	headless.Entries = nil
+	for want, s := range map[string]model.Schedule{
+		"rank 3, an entry, is down; rank 2 receives twice: from the caller and from 0 (step 1)": forest,
+		"there is no ingress, but rank 0 is live":                                               headless,
+		"rank 1 receives 4 times: from 0 (step 1), from 0 (step 2), from 0 (step 3) and 1 more": schedule("2", "", "[[0,1],[0,1],[0,1],[0,1]]"),
+		"rank 1 never receives, which cuts off 7 ranks: 1, 2, 3, 4, 5 and 2 more":               schedule("8", "", "[[1,2],[2,3],[3,4],[4,5],[5,6],[6,7]]"),
+		"rank 2 is not a member but receives from 1 (step 2)":                                   schedule("2", "", "[[0,1],[1,2]]"),
+	} {
+		if got := Cast(s, Ordered).String(); got != want {
+			t.Errorf("got  %s\nwant %s", got, want)
+		}
+	}
+	unordered := schedule("3", "", "[[1,2],[0,1]]")
+	if findings := Cast(unordered, AsSet); findings != nil || slices.Contains(CastLaws("", AsSet), spec.CastCausal) ||
+		!slices.Contains(CastLaws("", Ordered), spec.CastCausal) {
+		t.Errorf("order matters in a set: %v", findings)
+	}
+}
+
+func TestTrafficSaysWhoIsCutOffOrUnrecorded(t *testing.T) {
+	traffic := model.Traffic{Members: testkit.Must(model.RowMajor(7)), Op: model.Broadcast, Root: 1,
+		Flows: []model.Flow{{Step: model.Step{From: 1, To: 2}, Messages: 1, Bytes: 8}}}
+	got := Traffic(traffic)
+	if got.String() != "no chain of messages leads from the root, rank 1, to 5 ranks (0, 3, 4, 5 and 1 more)" ||
+		got.Against(spec.CastExactlyOnce).Verdict() != spec.Violated {
+		t.Errorf("got %+v", got)
+	}
+	traffic.Unrecorded = model.Ranks(2)
+	if got := Traffic(traffic); got.Against(spec.CastReachable).Verdict() != spec.Inconclusive {
+		t.Errorf("got %+v", got)
+	}
+}

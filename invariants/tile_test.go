@@ -50,3 +50,43 @@ func TestTileCheckersCatchFaultsAndPassOtherSpellings(t *testing.T) {
 		}
 	}
 }
+
+// lenient also finds a point for one rank that is no member.
+type lenient struct {
+	model.Tile
+	stranger model.Rank
+}
+
+func (l lenient) PointOf(rank model.Rank) (model.Point, error) {
+	if rank == l.stranger {
+		return model.Point{0}, nil
+	}
+	return l.Tile.PointOf(rank)
+}
+
+func TestRoundTripTriesBothNeighbours(t *testing.T) {
+	pair := testkit.Must(model.ParseTile("2+5"))
+	for _, stranger := range []model.Rank{4, 7} {
+		if RoundTrip(pair, lenient{pair, stranger}) == nil {
+			t.Errorf("a point for rank %d is missed", stranger)
+		}
+	}
+}
+
+func TestSelectAgreesWithTheVectors(t *testing.T) {
+	type vector struct {
+		Tile model.Tile
+		Selection
+		Result *model.Tile
+	}
+	far := testkit.Must(model.ParseTile("1:4611686018427387903"))
+	half := testkit.Must(model.ParseTile("1:2305843009213693952"))
+	for _, v := range append(testkit.Vectors[vector](t, "tile/select.jsonl"),
+		vector{far, Selection{0, 0, 1, 1}, &model.Tile{}}, vector{half, Selection{0, 0, 1, 2}, nil},
+		vector{far, Selection{1, 0, 1, 1}, nil}) {
+		refused := Select(v.Tile, v.Selection, model.Tile{}, errors.New("no"))
+		if (refused == nil) != (v.Result == nil) || v.Result != nil && Select(v.Tile, v.Selection, *v.Result, nil) != nil {
+			t.Errorf("%+v is misjudged", v)
+		}
+	}
+}

@@ -213,3 +213,15 @@ func TestTilesAtTheLimitsAreTaken(t *testing.T) {
 		}
 	}
 }
+
+func TestReshapeFactorsHugeSizesAtOnce(t *testing.T) {
+	if got := testkit.Must(tile("2305843009213693952").Reshape(1<<60 + 5)).Sizes(); !slices.Equal(got, []int{1 << 60, 2}) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestAHugeNestedTileNeedsNoEnumeration(t *testing.T) {
+	if index, ok := tile("1000000x1000000:1x1000000").IndexOf(1000001); !ok || index != 1000001 {
+		t.Errorf("got %d, %v", index, ok)
+	}
+}

@@ -77,3 +77,45 @@ func TestSetsThatCannotBeServedAreRefused(t *testing.T) {
 		t.Error("rank 4 is served by a tile of four")
 	}
 }
+
+func TestALongSiblingMustFit(t *testing.T) {
+	tile := testkit.Must(model.RowMajor(4, 4))
+	for _, alter := range []altered{
+		func(s *model.Split) { s.Siblings[0].First.Sizes[0], s.Siblings[0].Count = 2, 2 },
+		func(s *model.Split) { s.Siblings[0].First.Start[1]++ },
+	} {
+		if _, err := (tiling.Plan{Tile: tile, Tiling: alter}).Schedule(); err == nil || !strings.Contains(err.Error(), "inside [4 4]") {
+			t.Errorf("got %v", err)
+		}
+	}
+}
+
+func TestARouterWithABadFailureSetHasNoSteps(t *testing.T) {
+	router := testkit.Must(tiling.NewRouter(tiling.Plan{Tile: testkit.Must(model.RowMajor(4)), Tiling: tiling.Block{}}))
+	err := router.SetDown(model.Ranks(9))
+	if _, ok := router.Ingress(); err == nil || ok {
+		t.Errorf("got %v and an ingress", err)
+	}
+}
+
+func TestJaggedFindsTheCommonStride(t *testing.T) {
+	if got := testkit.Must(tiling.Jagged(model.Ranks(4, 10, 13), tiling.Block{})).Tile.String(); got != "4:3+4" {
+		t.Errorf("got %s", got)
+	}
+}
+
+// counted counts the splits of block.
+type counted struct{ splits *int }
+
+func (c counted) Split(sizes []int) model.Split {
+	*c.splits++
+	return tiling.Block{}.Split(sizes)
+}
+
+func TestEachShapeIsSplitOnce(t *testing.T) {
+	cut := counted{new(int)}
+	testkit.Must(tiling.Plan{Tile: testkit.Must(model.RowMajor(50, 50)), Tiling: cut}.Schedule())
+	if *cut.splits != 3 { // the whole, and a row as its anchor and as its sibling
+		t.Errorf("%d splits", *cut.splits)
+	}
+}
