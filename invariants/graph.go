@@ -2,6 +2,7 @@ package invariants
 
 import (
 	"iter"
+	"slices"
 
 	"github.com/tilecheck/tilecheck/model"
 )
@@ -20,14 +21,25 @@ type graph struct {
 	// The first `indexed` nodes are the members at those indices: all of them, or none if the
 	// steps are too few to be worth it. Other ranks are numbered as they are met.
 	indexed int
-	nodes   map[model.Rank]node
-	ranks   []model.Rank
+	// Those of them that are consecutive from first, all or none, take no lookup.
+	consecutive int
+	first       model.Rank
+	anyDown     bool
+	nodes       map[model.Rank]node
+	ranks       []model.Rank
 
 	firstIn, firstOut []edge // by node
 	nextOut           []edge // by edge
 	again             map[node][]edge
 	marked            []bool // by node: reached, or blamed on a cause
 	stack             []node
+	batch             [64]loadedEdge
+}
+
+// loadedEdge is where an edge leads, the next edge from its sender, and the first from its receiver.
+type loadedEdge struct {
+	to            node
+	beside, below edge
 }
 
 func newGraph(s model.Schedule) *graph {
@@ -35,6 +47,10 @@ func newGraph(s model.Schedule) *graph {
 	if s.Members.Len() <= 4*len(s.Steps)+64 {
 		g.indexed = s.Members.Len()
 	}
+	if tile, ok := s.Members.(model.Tile); ok && tile.Consecutive() {
+		g.consecutive, g.first = g.indexed, tile.Root()
+	}
+	g.anyDown = s.Down.Len() > 0
 	g.firstIn, g.firstOut, g.marked = make([]edge, g.indexed), make([]edge, g.indexed), make([]bool, g.indexed)
 	g.nextOut = make([]edge, len(s.Steps)+1)
 	for _, entry := range s.Entries {
@@ -71,6 +87,13 @@ func (g *graph) step(e edge) model.Step {
 }
 
 func (g *graph) node(rank model.Rank) node {
+	if uint(rank-g.first) < uint(g.consecutive) {
+		return node(rank - g.first)
+	}
+	return g.lookUp(rank)
+}
+
+func (g *graph) lookUp(rank model.Rank) node {
 	if g.indexed > 0 {
 		if index, ok := g.Members.IndexOf(rank); ok {
 			return node(index)
@@ -94,7 +117,7 @@ func (g *graph) rank(n node) model.Rank {
 
 func (g *graph) live(n node) bool {
 	if int(n) < g.indexed {
-		return !g.Down.Contains(g.rank(n))
+		return !g.anyDown || !g.Down.Contains(g.rank(n))
 	}
 	return g.IsLive(g.rank(n))
 }
@@ -113,8 +136,10 @@ type sample[T any] struct {
 	count int
 }
 
+const sampleSize = 4
+
 func (s *sample[T]) add(item T) {
-	if s.count++; s.count <= 4 {
+	if s.count++; s.count <= sampleSize {
 		s.first = append(s.first, item)
 	}
 }
@@ -123,17 +148,58 @@ func (s *sample[T]) add(item T) {
 func (g *graph) flood(start node) sample[model.Rank] {
 	var below sample[model.Rank]
 	g.marked[start] = true
-	for g.stack = append(g.stack, start); len(g.stack) > 0; {
+	for g.stack = append(g.stack[:0], start); len(g.stack) > 0 && below.count < sampleSize; {
 		top := g.stack[len(g.stack)-1]
 		g.stack = g.stack[:len(g.stack)-1]
 		for e := range g.out(top) {
-			to := g.step(e).To
-			if n := g.node(to); !g.marked[n] && !g.Down.Contains(to) && (int(n) < g.indexed || g.Has(to)) {
-				g.marked[n] = true
+			if n := g.node(g.step(e).To); g.mark(n) {
 				g.stack = append(g.stack, n)
-				below.add(to)
+				below.add(g.step(e).To)
 			}
 		}
 	}
+	below.count += g.floodInWaves(g.stack)
 	return below
+}
+
+// floodInWaves marks and counts what lies below some nodes, in no useful order. A wave takes one
+// edge from each of many lists, so that their cache misses overlap.
+func (g *graph) floodInWaves(starts []node) (count int) {
+	var wave, next []edge
+	for _, n := range starts {
+		wave = appendEdge(wave, g.firstOut[n])
+	}
+	for ; len(wave) > 0; wave, next = next, wave[:0] {
+		for batch := range slices.Chunk(wave, len(g.batch)) {
+			// Loading comes first, with no branch on what is loaded.
+			for i, e := range batch {
+				g.batch[i].to, g.batch[i].beside = g.node(g.step(e).To), g.nextOut[e]
+			}
+			for i := range batch {
+				g.batch[i].below = g.firstOut[g.batch[i].to]
+			}
+			for _, loaded := range g.batch[:len(batch)] {
+				if next = appendEdge(next, loaded.beside); g.mark(loaded.to) {
+					next, count = appendEdge(next, loaded.below), count+1
+				}
+			}
+		}
+	}
+	return count
+}
+
+func appendEdge(edges []edge, e edge) []edge {
+	if e == 0 {
+		return edges
+	}
+	return append(edges, e)
+}
+
+// mark marks a node, and reports true, if it is a live member that is not marked yet.
+func (g *graph) mark(n node) bool {
+	if g.marked[n] || !g.live(n) {
+		return false
+	}
+	g.marked[n] = true
+	return true
 }
