@@ -121,7 +121,7 @@ func checkNamedRanks(c gen.Cast) error {
 }
 
 // maxListedDown is the most ranks with gaps between them that a report spells out.
-const maxListedDown = 1024
+const maxListedDown = 64
 
 // worstDown describes the first members but for the root: as --down takes them, unless that is too long.
 func worstDown(c gen.Cast, prefix int) string {
