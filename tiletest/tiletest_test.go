@@ -63,7 +63,7 @@ func TestHelpersBlameFaultsAndNothingElse(t *testing.T) {
 		},
 		"panic": {
 			func(t testing.TB) { tiletest.TestTiling(t, onFive(func(*model.Split) { panic("five") })) },
-			"with --tile 5 --tiling (yours): the tiling panics: five",
+			"with --tile 5 --tiling (yours): in shape 5, the tiling panics: five",
 		},
 	} {
 		r := &recorder{TB: t}

@@ -45,7 +45,7 @@ func checkTiling(t testing.TB, tiling model.Tiling, c gen.Cast) (holds bool) {
 		suite.TilingLaws(), suite.CastLaws(), suite.JaggedLaw(), suite.ReshapeLaw(),
 	} {
 		var tally suite.Tally
-		catchingPanics(property).Try(c, &tally)
+		property.Try(c, &tally)
 		for _, law := range spec.Laws() {
 			if result, failed := tally.Results[law]; failed {
 				fail(t, []spec.Result{result})
@@ -62,17 +62,3 @@ func checkTiling(t testing.TB, tiling model.Tiling, c gen.Cast) (holds bool) {
 type named struct{ model.Tiling }
 
 func (named) String() string { return "(yours)" }
-
-func catchingPanics(p suite.Property[gen.Cast]) suite.Property[gen.Cast] {
-	check := p.Check
-	p.Laws = append([]spec.Law{spec.ConformNoCrash}, p.Laws...)
-	p.Check = func(c gen.Cast) (findings spec.Findings) {
-		defer func() {
-			if cause := recover(); cause != nil {
-				findings = spec.Found(spec.ConformNoCrash, "panic", "the tiling panics: %v", cause)
-			}
-		}()
-		return check(c)
-	}
-	return p
-}

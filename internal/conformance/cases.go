@@ -21,14 +21,16 @@ const (
 // A unit is the cases that one shard takes together. They depend only on the seed and the handshake.
 type unit func() []Request
 
-// defaultUnits lists the small cases of every topic, and then the samples.
-func defaultUnits(h hello, chosen []*topic, seed uint64) []unit {
-	var units []unit
+func smallUnits(h hello, chosen []*topic) (units []unit) {
 	for _, t := range chosen {
 		for chunk := range slices.Chunk(slices.Collect(t.small(h)), casesPerUnit) {
 			units = append(units, func() []Request { return slices.DeleteFunc(chunk, h.forbids) })
 		}
 	}
+	return units
+}
+
+func sampledUnits(h hello, chosen []*topic, seed uint64) (units []unit) {
 	for _, t := range chosen {
 		for nth := range t.samples / casesPerUnit {
 			units = append(units, sampledUnit(h, t, seed, nth, mostSampled))
@@ -84,8 +86,8 @@ func WriteVectors(w io.Writer, options suite.Options) error {
 	if len(chosen) == 0 {
 		return errNoLaw
 	}
-	id := 0
-	for r := range casesOf(defaultUnits(j.hello, chosen, options.Seed), options.Shard) {
+	id, units := 0, append(smallUnits(j.hello, chosen), sampledUnits(j.hello, chosen, options.Seed)...)
+	for r := range casesOf(units, options.Shard) {
 		id++
 		line := r.line(id)
 		if _, err := fmt.Fprintf(w, "{\"request\":%s,\"reply\":%s}\n", line, Handler(Model).reply(line)); err != nil {

@@ -98,8 +98,11 @@ func (s *session) signatures(o outcome) []signature {
 
 func (s *session) shows(o outcome, way signature) bool { return slices.Contains(s.signatures(o), way) }
 
-// shrinksPerClass is how many failures that look alike are shrunk, to see whether they are known.
-const shrinksPerClass = 3
+// To see whether failures are known, every small one is shrunk, and of the others a few that look alike.
+const (
+	maxStripped     = 6
+	shrinksPerClass = 3
+)
 
 // investigate shrinks a failure and records its fault, unless it is one that has been met.
 func (s *session) investigate(o outcome, way signature, unit int) {
@@ -109,12 +112,20 @@ func (s *session) investigate(o outcome, way signature, unit int) {
 		}
 		return
 	}
-	seen := string(way.law) + way.class(o.request)
-	if s.shrinks[seen]++; s.shrinks[seen] > shrinksPerClass || s.hasFault(way, o.request) {
+	switch seen := string(way.law) + way.class(o.request); {
+	case s.hasFault(way, o.request):
+		return
+	case unit < s.firstSampled && o.request.Tile != nil && o.request.size() <= maxStripped && !o.lost:
+		// The small cases are the same for every seed, and so are the classes that they give.
+		o = s.shrinkInClass(o, way)
+	case s.shrinks[seen] < shrinksPerClass:
+		s.shrinks[seen]++
+		o = s.shrink(o, way)
+	default:
 		return
 	}
-	if least := s.shrink(o, way); !s.hasFault(way, least.request) {
-		s.record(least, way, unit)
+	if !s.hasFault(way, o.request) {
+		s.record(o, way, unit)
 	}
 }
 
@@ -129,4 +140,40 @@ func (s *session) hasFault(way signature, r Request) bool {
 
 func (s *session) record(o outcome, way signature, unit int) {
 	s.faults = append(s.faults, fault{signature: way, outcome: o, unit: unit, wavered: s.wavers(o, way)})
+}
+
+// distinct picks the new faults to show, and returns the rest as their echoes. One mistake often breaks
+// several laws, some only on larger cases. So a fault counts as another only if it has been seen
+// without any of the signatures of those that are smaller.
+func (s *session) distinct() (shown, echoes []fault) {
+	found := slices.DeleteFunc(slices.Clone(s.faults), func(f fault) bool { return f.known })
+	slices.SortStableFunc(found, func(a, b fault) int { return a.request.size() - b.request.size() })
+	var explained []signature
+	apart := func(ways []signature) bool {
+		return !slices.ContainsFunc(ways, func(way signature) bool { return slices.Contains(explained, way) })
+	}
+	for _, f := range found {
+		ways := s.signatures(f.outcome)
+		sameCase := slices.ContainsFunc(shown, func(other fault) bool {
+			return other.signature == f.signature || other.request.String() == f.request.String()
+		})
+		switch {
+		case sameCase:
+		case apart(ways) || slices.ContainsFunc(s.company[f.signature], apart):
+			shown, explained = append(shown, f), append(explained, ways...)
+		default:
+			echoes = append(echoes, f)
+		}
+	}
+	slices.SortStableFunc(shown, func(a, b fault) int { return a.unit - b.unit })
+	return shown, echoes
+}
+
+// noteCompany remembers which signatures came together.
+func (s *session) noteCompany(ways []signature) {
+	for _, way := range ways {
+		if !slices.ContainsFunc(s.company[way], func(seen []signature) bool { return slices.Equal(seen, ways) }) {
+			s.company[way] = append(s.company[way], ways)
+		}
+	}
 }

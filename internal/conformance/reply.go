@@ -1,6 +1,7 @@
 package conformance
 
 import (
+	"bytes"
 	"errors"
 	"fmt"
 	"math/big"
@@ -96,6 +97,19 @@ func (r *reader) pair(v value, want string) (first, second value) {
 	var texts [2]jsontext.Value
 	r.decode(v, &texts, want)
 	return value{v.name, texts[0]}, value{v.name, texts[1]}
+}
+
+// steps is where the time goes, so the usual spelling is tried in one call. That would read null as 0.
+func (r *reader) steps(v value) []model.Step {
+	var pairs [][2]model.Rank
+	if bytes.Contains(v.text, []byte("null")) || jsonv2.Unmarshal(v.text, &pairs) != nil {
+		return listOf(r, v, r.step)
+	}
+	steps := make([]model.Step, len(pairs))
+	for i, pair := range pairs {
+		steps[i] = model.Step{From: pair[0], To: pair[1]}
+	}
+	return steps
 }
 
 func (r *reader) step(v value) model.Step {

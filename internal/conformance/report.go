@@ -37,7 +37,7 @@ func (s *session) report() reports.Report {
 		}
 	}
 	if s.Shard.Count > 0 {
-		run := fmt.Sprint(s.hello, s.level, s.Laws, s.Known.String(), len(defaultUnits(s.hello, s.chosen, s.Seed)))
+		run := fmt.Sprint(s.hello, s.level, s.Laws, s.Known.String(), s.firstSampled)
 		report.Shard = &reports.Shard{
 			Index: s.Shard.Index, Count: s.Shard.Count, Finished: s.stopped == nil,
 			Run: fmt.Sprintf("%016x", suite.CaseSeed(s.Seed, run, s.Shard.Count)),
@@ -90,34 +90,34 @@ func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Res
 	return results
 }
 
-// faultResults gives one result for each fault. Signatures that shrink to one request are one fault.
-func (s *session) faultResults() []spec.Result {
-	var known, found []spec.Result
-	var shown []fault
+// faultResults gives one result for each fault.
+func (s *session) faultResults() (results []spec.Result) {
 	for _, f := range s.faults {
-		if slices.ContainsFunc(shown, func(other fault) bool {
-			return other.known == f.known && (other.request.String() == f.request.String() || !f.known && other.signature == f.signature)
-		}) {
-			continue
-		}
-		shown = append(shown, f)
-		result := s.faultResult(f)
 		if f.known {
-			result.Verdict, result.Subject = spec.Skipped, s.result(f.law, f.class(f.request)).Subject
-			result.Message, result.Findings, result.Figure = "a known failure: "+result.Findings[0].Message, nil, nil
-			known = append(known, result)
-			continue
-		}
-		if found = append(found, result); f.wavered != nil {
-			found = append(found, s.waverResult(f))
+			result := s.result(f.law, f.class(f.request))
+			result.Verdict, result.Evidence, result.Seed, result.Cases = spec.Skipped, spec.Observed, nil, s.once(1)
+			result.Message = "a known failure: " + s.faultResult(f).Findings[0].Message
+			result.Subject += " (known)"
+			results = append(results, result)
 		}
 	}
-	return append(known, found...)
+	shown, _ := s.distinct()
+	for _, f := range shown {
+		if results = append(results, s.faultResult(f)); f.wavered != nil {
+			results = append(results, s.waverResult(f))
+		}
+	}
+	return results
 }
 
 func (s *session) faultResult(f fault) spec.Result {
 	result := s.violation(f.law, f.subject(), f.request)
-	result.Unit, result.Cases = f.unit, s.tallyOf(f.request.Type).cases[f.law]
+	counted := s.tallyOf(f.request.Type)
+	result.Unit, result.Cases = f.unit, counted.failures[f.signature]
+	if f.subject() == f.request.Type && !slices.Contains(protocolLaws, f.law) {
+		// This result takes the place of the one that other shards give if the law holds there.
+		result.Cases = counted.cases[f.law]
+	}
 	findings := s.relevant(f.outcome)
 	slices.SortStableFunc(findings, func(a, b spec.Finding) int { return f.distance(a) - f.distance(b) })
 	if f.law.Family() == "cast" {
@@ -178,6 +178,11 @@ func (s *session) notes() []string {
 		if n := s.tallyOf(t.name).unsupported; n > 0 {
 			notes = append(notes, fmt.Sprintf(`not judged: %s answered "unsupported"`, words.Count(n, t.name+" request")))
 		}
+	}
+	_, echoes := s.distinct()
+	for _, f := range echoes {
+		notes = append(notes, fmt.Sprintf("%s is broken too, but only together with a fault above, as by %s",
+			f.law, words.Clip(f.request.String(), shownBytes)))
 	}
 	if len(s.ignored) > 0 {
 		notes = append(notes, "not tested, because tilecheck does not know them: "+words.List(s.ignored, 0))

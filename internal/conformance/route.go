@@ -57,7 +57,7 @@ func (r *reader) schedule(group model.Group) model.Schedule {
 	case ingress.text.Kind() != 'n':
 		s.Entries = []model.Rank{r.rank(ingress)}
 	}
-	s.Steps = listOf(r, r.get("steps"), r.step)
+	s.Steps = r.steps(r.get("steps"))
 	return s
 }
 

@@ -55,6 +55,9 @@ type session struct {
 	counted suite.Tally
 	faults  []fault
 	shrinks map[string]int
+	company map[signature][][]signature
+	// firstSampled is the first unit that depends on the seed.
+	firstSampled int
 	// costs holds, for each stream, how often it has lost the peer.
 	costs map[string]*cost
 	// stale holds a result for each known failure that no longer fails.
@@ -65,8 +68,9 @@ type cost struct{ losses, stalls int }
 
 // A tally is what came of the requests of one type.
 type tally struct {
-	cases  map[spec.Law]int64
-	broken map[spec.Law]bool
+	cases    map[spec.Law]int64
+	broken   map[spec.Law]bool
+	failures map[signature]int64
 	// lawful counts the lawful requests that were judged. Without one, right refusals prove nothing.
 	lawful, unsupported int64
 	// doubt says why a law that nothing broke may still not hold.
@@ -75,7 +79,10 @@ type tally struct {
 
 // Run tests a peer. An error means that it could not be started or greeted, or that the options are wrong.
 func Run(ctx context.Context, peer Peer, options Options) (Findings, error) {
-	s := &session{Options: options, tallies: map[string]*tally{}, shrinks: map[string]int{}, costs: map[string]*cost{}}
+	s := &session{
+		Options: options, tallies: map[string]*tally{}, shrinks: map[string]int{}, costs: map[string]*cost{},
+		company: map[signature][][]signature{},
+	}
 	s.client = client{peer: peer, timeout: cmp.Or(options.Timeout, DefaultTimeout), life: ctx, ctx: ctx}
 	if options.Time > 0 {
 		var cancel context.CancelFunc
@@ -123,7 +130,8 @@ func (s *session) runCase(r Request) (Findings, error) {
 }
 
 func (s *session) sweep() {
-	units := defaultUnits(s.hello, s.chosen, s.Seed)
+	units := smallUnits(s.hello, s.chosen)
+	s.firstSampled, units = len(units), append(units, sampledUnits(s.hello, s.chosen, s.Seed)...)
 	for nth, cases := range units {
 		if s.runUnit(cases, nth); s.Progress != nil {
 			s.Progress(nth+1, len(units))
@@ -162,7 +170,10 @@ func (s *session) runUnit(cases unit, nth int) {
 func (s *session) takeUp(o outcome, unit int) {
 	aside := s.aside
 	s.count(o)
-	for _, way := range s.signatures(o) {
+	ways := s.signatures(o)
+	s.noteCompany(ways)
+	for _, way := range ways {
+		s.tallyOf(o.request.Type).failures[way]++
 		if s.Case == nil || s.ShrinkCase {
 			s.investigate(o, way, unit)
 		} else {
@@ -191,7 +202,7 @@ func (s *session) givesUp(r Request, spent cost) bool {
 
 func (s *session) tallyOf(name string) *tally {
 	if s.tallies[name] == nil {
-		s.tallies[name] = &tally{cases: map[spec.Law]int64{}, broken: map[spec.Law]bool{}}
+		s.tallies[name] = &tally{cases: map[spec.Law]int64{}, broken: map[spec.Law]bool{}, failures: map[signature]int64{}}
 	}
 	return s.tallies[name]
 }

@@ -45,6 +45,23 @@ func (h hello) weight(r Request) []int {
 
 // shrink returns the outcome of the simplest request that it finds to fail in the same way.
 func (s *session) shrink(o outcome, way signature) outcome {
+	return s.shrinkBy(o, way, func(_, _ Request) bool { return true })
+}
+
+// shrinkInClass first strips a request of what the fault does not need, with as many members as
+// before, and then keeps to the class that is left. Shrinking freely, it could pass through a case of
+// another fault, and be taken for that one.
+func (s *session) shrinkInClass(o outcome, way signature) outcome {
+	o = s.shrinkBy(o, way, func(from, to Request) bool {
+		return to.size() == from.size() || to.size() == from.Group().LiveCount() && to.Group().Down.Len() == 0
+	})
+	if s.hasFault(way, o.request) {
+		return o
+	}
+	return s.shrinkBy(o, way, func(from, to Request) bool { return way.class(to) == way.class(from) })
+}
+
+func (s *session) shrinkBy(o outcome, way signature, may func(from, to Request) bool) outcome {
 	tried, restartsBefore := map[string]bool{}, s.restarts
 	candidates := func(r Request) iter.Seq[Request] {
 		return func(yield func(Request) bool) {
@@ -53,7 +70,8 @@ func (s *session) shrink(o outcome, way signature) outcome {
 				if s.stopped != nil || len(tried) >= maxShrinkTries || s.restarts-restartsBefore >= maxShrinkRestarts {
 					return
 				}
-				if slices.Compare(s.weight(c), weight) >= 0 || c.stream() != way.stream || !s.allows(c) {
+				if !may(r, c) || slices.Compare(s.weight(c), weight) >= 0 ||
+					c.stream() != way.stream || !s.allows(c) {
 					continue
 				}
 				if key := c.String(); !tried[key] {

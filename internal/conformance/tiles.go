@@ -27,10 +27,14 @@ func activeDims(tile model.Tile) int {
 // placements lists ways to lay a shape on ranks, each of which some real code gets wrong.
 func placements(sizes []int) []model.Tile {
 	var tiles []model.Tile
+	var keys [][]int
 	place := func(offset model.Rank, sizes, strides []int) {
-		tile, err := model.NewTile(offset, sizes, strides)
-		if err == nil && !slices.ContainsFunc(tiles, func(t model.Tile) bool { return t.String() == tile.String() }) {
-			tiles = append(tiles, tile)
+		key := slices.Concat(sizes, strides, []int{int(offset)})
+		if slices.ContainsFunc(keys, func(other []int) bool { return slices.Equal(other, key) }) {
+			return
+		}
+		if tile, err := model.NewTile(offset, sizes, strides); err == nil {
+			tiles, keys = append(tiles, tile), append(keys, key)
 		}
 	}
 	dense := denseStrides(sizes)
@@ -79,7 +83,7 @@ func smallTiles(h hello, everyPlacement, everyShape, longest int) iter.Seq[model
 	return slices.Values(slices.DeleteFunc(tiles, func(tile model.Tile) bool { return !h.takes(tile) }))
 }
 
-// otherTiles yields tiles with fewer members for the shrinker, fewest first. They need not resemble
+// otherTiles yields tiles with no more members for the shrinker, fewest first. They need not resemble
 // tile, because a fault that needs, say, a prime size is not found by making a size a little smaller.
 func otherTiles(tile model.Tile) iter.Seq[model.Tile] {
 	var tiles []model.Tile
@@ -108,10 +112,8 @@ func otherTiles(tile model.Tile) iter.Seq[model.Tile] {
 	}
 	place(tile.Root(), []int{tile.Len() - 1}, []int{1})
 	slices.SortStableFunc(tiles, func(a, b model.Tile) int { return a.Len() - b.Len() })
-	if tile.Dims() > 1 {
-		tiles = append(tiles, must(model.NewTile(tile.Root(), []int{tile.Len()}, []int{1})))
-	}
-	return slices.Values(tiles)
+	line := must(model.NewTile(tile.Root(), []int{tile.Len()}, []int{1}))
+	return slices.Values(append(tiles, must(model.RowMajor(tile.Len())), must(model.RowMajor(sizes...)), line))
 }
 
 // simplerTiles yields near neighbours of a tile, and then distant ones.
