@@ -46,7 +46,7 @@ func TestAMisbehavingProcessIsAViolation(t *testing.T) {
 		"crash":   {spec.ConformNoCrash, "exit status 7", nil},
 		"garbage": {spec.ConformWellFormed, "reply: debugging", nil},
 		"id":      {spec.ConformWellFormed, "wrong id", []string{"--law", "tile/*"}},
-		"hang":    {spec.ConformTimely, "no reply in 1s", []string{"--timeout", "1s"}},
+		"hang":    {spec.ConformTimely, "no reply in 2s", []string{"--timeout", "2s"}},
 		"close":   {spec.ConformNoCrash, "closes its standard output", []string{"--case", onThree}},
 		"endless": {spec.ConformWellFormed, "256 MiB", []string{"--case", onThree, "--timeout", "1m"}},
 	} {

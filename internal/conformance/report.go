@@ -161,7 +161,7 @@ func (s *session) violation(law spec.Law, subject string, r Request) spec.Result
 
 // evidence is what went to and came from the implementation, as findings so that every report shows it.
 func (o outcome) evidence(law spec.Law) spec.Findings {
-	lines := spec.Found(law, "request", "request: %s", words.Clip(string(o.request.line(1)), shownBytes))
+	lines := spec.Found(law, "request", "request: %s", words.Clip(o.request.String(), shownBytes))
 	if o.line != nil {
 		reply := strings.ToValidUTF8(string(o.line[:min(len(o.line), 8*shownBytes)]), "?")
 		lines = append(lines, spec.Found(law, "reply", "reply: %s", words.Clip(reply, shownBytes))...)

@@ -53,7 +53,10 @@ func (s *session) shrink(o outcome, way signature) outcome {
 // another fault, and be taken for that one.
 func (s *session) shrinkInClass(o outcome, way signature) outcome {
 	o = s.shrinkBy(o, way, func(from, to Request) bool {
-		return to.size() == from.size() || to.size() == from.Group().LiveCount() && to.Group().Down.Len() == 0
+		if to.Group().Down.Len() == 0 && to.size() == from.Group().LiveCount() {
+			return true
+		}
+		return to.size() == from.size() && (to.Group().Down.Len() == 0 || to.Group().LiveCount() == from.Group().LiveCount())
 	})
 	if s.hasFault(way, o.request) {
 		return o
