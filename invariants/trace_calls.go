@@ -4,7 +4,6 @@ import (
 	"fmt"
 
 	"github.com/tilecheck/tilecheck/internal/ledger"
-	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -74,8 +73,8 @@ func (a *audit) checkSilence() {
 // blameSilence is for a rank that stops finishing rounds, and more like it. Last is its last event.
 func (a *audit) blameSilence(rank model.Rank, round model.Round, more int, last ...ledger.Ref) {
 	deed := fmt.Sprintf("never finishes round %d", round)
-	if later := a.Rounds - round - 1; later > 0 {
-		deed += " or the " + words.Count(later, "round") + " after it"
+	if round+1 < a.Rounds {
+		deed += " or any after it"
 	}
 	a.findings.Add(spec.Finding{
 		Law: spec.TraceFinishOnce, Kind: "never", Ranks: []model.Rank{rank}, More: more,

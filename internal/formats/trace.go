@@ -94,6 +94,9 @@ func (r *traceReader) record(begin int) error {
 	case e.Earliest() > e.Latest():
 		return r.source.Errorf(r.line, "the event ends at %d, before it begins at %d", e.End, e.Begin)
 	}
+	if !ledger.IsMessage(&e.Event) {
+		e.Peer = 0
+	}
 	if ledger.Reduces(r.trace.Op) && r.trace.Combine != model.Append {
 		e.Value = unquotedNumber(e.Value)
 	}

@@ -9,7 +9,6 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tilecheck/tilecheck/exec"
-	"github.com/tilecheck/tilecheck/gen"
 	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
@@ -28,10 +27,7 @@ func execSweeps() []Sweep {
 }
 
 func runProperty(check func(RunCase) spec.Findings, laws ...spec.Law) Property[RunCase] {
-	return Property[RunCase]{
-		Laws: laws, Check: check, Smaller: RunCase.Smaller, Describe: RunCase.String,
-		Classes: func(c RunCase) gen.Classes { return c.Classes() },
-	}
+	return Property[RunCase]{Laws: laws, Check: check, Smaller: RunCase.Smaller, Describe: RunCase.String}
 }
 
 // RunLaws is every law of a run on correct actors.
