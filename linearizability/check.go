@@ -99,7 +99,7 @@ func (c *checker) explain(h history, f fault) string {
 	case f.after.event != ledger.None:
 		why := "that must come first"
 		if c.At(op.event).Action == model.Receive && c.At(f.after.event).Action == model.Receive {
-			why = "that was sent first"
+			why = `that was sent first (if links may reorder, put "links": "unordered" in the header)`
 		}
 		return fmt.Sprintf("%s%s, before %s%s, but %s", c.Tell(op.event), ledger.Times(c.At(op.event).Span),
 			c.Tell(f.after.event), ledger.Times(c.At(f.after.event).Span), why)

@@ -113,7 +113,8 @@ func TestFindingsNameTheOperations(t *testing.T) {
 			"linear/log too-early: rank 1's log: rank 1 finishes round 0 with 2 at 1..2, " +
 				"before rank 0 starts round 0 with [[0,1],[1,2]] at 3..4, but that must come first"},
 		{onLink(overtake), "linear/link too-early: link 0→1: rank 1 receives 2 from rank 0 in round 0 at 5..6, " +
-			"before rank 1 receives 1 from rank 0 in round 0 at 7..8, but that was sent first"},
+			"before rank 1 receives 1 from rank 0 in round 0 at 7..8, but that was sent first " +
+			`(if links may reorder, put "links": "unordered" in the header)`},
 		{unordered(onLink(overtake)), ""},
 		{unordered(onLink("0 send 1 =1 @3..4; 1 receive 0 =1 @1..2")),
 			"linear/link too-early: link 0→1: rank 1 receives 1 from rank 0 in round 0 at 1..2, " +

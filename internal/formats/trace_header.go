@@ -44,7 +44,7 @@ func (r *jsonReader) traceHeader() (h traceHeader, err error) {
 			h.combine, err = r.oneOf("sum", "min", "max", "append")
 		case "order":
 			// A header made from a schedule file has the order of its steps here, which promises nothing.
-			h.order, err = r.oneOf("any", "rank", "preorder", "bfs", "dfs")
+			h.order, err = r.oneOf("any", "rank", "bfs", "dfs")
 		case "links":
 			h.links, err = r.oneOf("fifo", "unordered")
 		default:
