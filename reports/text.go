@@ -10,14 +10,14 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-// resultsPerScreen is how many results a report may have before its failures are moved to its end.
-const resultsPerScreen = 24
+// rowsPerScreen is how many results and classes a report may have before its failures are moved to its end.
+const rowsPerScreen = 24
 
 // text lists the results subject by subject. It ends with the verdict, where a terminal leaves the eye.
 func (r Report) text(colour bool) string {
 	var p page
 	first, last := r.Results, []spec.Result(nil)
-	if len(r.Results) > resultsPerScreen {
+	if len(r.Results)+len(r.Classes) > rowsPerScreen {
 		first = slices.DeleteFunc(slices.Clone(r.Results), failed)
 		last = slices.Concat(
 			where(r.Results, func(result spec.Result) bool { return failed(result) && result.Verdict != spec.Violated }),

@@ -16,8 +16,8 @@ import (
 
 // TestLimits tries each limit from both sides, with a cap on memory and on processor time.
 func TestLimits(t *testing.T) {
-	if runtime.GOOS != "linux" || testing.Short() {
-		t.Skip("the caps are Linux's, and the pipes are slow to fill")
+	if runtime.GOOS != "linux" {
+		t.Skip("the caps are Linux's")
 	}
 	dir := t.TempDir()
 	sparse := testkit.Must(os.Create(filepath.Join(dir, "huge.json")))
@@ -53,8 +53,11 @@ func TestLimits(t *testing.T) {
 		{"tilecheck check huge.json", "200", 2, "1 GiB"},
 		{"tilecheck check - < huge.json", "200", 2, "1 GiB"},
 		{"yes 0,1 | tilecheck check -", "1500", 2, "1 GiB"},
-		{"head -c 268435457 /dev/zero | tilecheck serve", "1500", 2, "256 MiB"},
+		{"(head -c 268435457 /dev/zero; echo) | tilecheck serve", "1500", 2, "256 MiB"},
 	} {
+		if c.megabytes == "1500" && os.Getenv("TILECHECK_CI") == "" {
+			continue // filling a pipe to its limit takes seconds
+		}
 		caps := "ulimit -t 30 -d " + c.megabytes + "000; "
 		if raceDetector() { // its shadow memory would count against the cap
 			caps = ""
