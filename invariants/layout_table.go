@@ -52,7 +52,7 @@ func sums(fast, slow []int) ([]int, error) {
 func lookUp(a, indices []int) ([]int, error) {
 	found := make([]int, len(indices))
 	for i, index := range indices {
-		if index < 0 || index >= len(a) {
+		if index >= len(a) {
 			return nil, fmt.Errorf("the index %d is outside a layout of size %d", index, len(a))
 		}
 		found[i] = a[index]

@@ -53,10 +53,13 @@ func (l Layout) collisionWithin(steps int) (*Collision, error) {
 			}
 		}
 	}
-	s := search{rungs: ladder(axes), steps: steps}
-	for top := range axes {
-		if up, down, found := s.cancel(top, 0, 1); found {
-			return l.collisionOf(up, down), nil
+	s := search{steps: steps}
+	for _, tangle := range tangles(axes, l.Cosize()-1) {
+		s.rungs = ladder(tangle)
+		for top := range tangle {
+			if up, down, found := s.cancel(top, 0, 1); found {
+				return l.collisionOf(up, down), nil
+			}
 		}
 	}
 	if s.steps >= 0 {
@@ -83,6 +86,18 @@ func (l Layout) collisionByListing() *Collision {
 		}
 	}
 	return nil
+}
+
+// tangles cuts axes, which together reach as far as reach, into runs that can be searched apart: a
+// run's strides have a common divisor that the axes below it cannot add up to.
+func tangles(axes []axis, reach int) (runs [][]axis) {
+	divisor := 0
+	for i, a := range slices.Backward(axes) {
+		if divisor, reach = gcd(divisor, a.Stride), reach-(a.Extent-1)*a.Stride; divisor > reach {
+			runs, axes, divisor = append(runs, axes[i:]), axes[:i], 0
+		}
+	}
+	return runs
 }
 
 // rung is an axis, and what the axes of smaller stride can add up to.
