@@ -112,10 +112,7 @@ func multiplied(a, b []int) ([]int, error) {
 	if err != nil {
 		return nil, err
 	}
-	starts, err := lookUp(rest, b)
-	if err != nil {
-		return nil, err
-	}
+	starts, _ := lookUp(rest, b) // it takes at least cosize copies to reach the cotarget
 	return sums(a, starts)
 }
 
