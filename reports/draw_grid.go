@@ -166,7 +166,7 @@ func (d *gridDrawing) arrows(arrows []spec.Arrow, op model.Op) (drawn int) {
 			continue
 		}
 		pair := [2]model.Rank{min(arrow.From, arrow.To), max(arrow.From, arrow.To)}
-		route := d.route(from, to, between[pair])
+		route := d.route(from, to, between[pair], arrow.Fault)
 		between[pair]++
 		layer, class, nearer := &d.canvas, "", d.marks[arrow.From]
 		if op.Inward() {
@@ -191,7 +191,7 @@ func (d *gridDrawing) arrows(arrows []spec.Arrow, op model.Op) (drawn int) {
 
 // route finds a way between two cells. Along a row or a column it arches over the cells between.
 // Each earlier arrow between the same two pushes it further out.
-func (d *gridDrawing) route(from, to point, earlier int) curve {
+func (d *gridDrawing) route(from, to point, earlier int, faulty bool) curve {
 	way, extra := to.minus(from), 20*float64(min(earlier, 3))
 	span := math.Abs(way.x)/d.pitch.x + math.Abs(way.y)/d.pitch.y
 	reach := d.half.plus(point{3, 3})
@@ -208,6 +208,9 @@ func (d *gridDrawing) route(from, to point, earlier int) curve {
 	}
 	along := way.unit()
 	aside := along.left()
+	if faulty { // on the other side, clear of the sound steps
+		aside = aside.times(-1)
+	}
 	side := point{aside.x * reach.x, aside.y * reach.y}
 	start, end := from.plus(side).plus(along.times(10)), to.plus(side).minus(along.times(10))
 	lift := aside.times(62*(span-0.5)/(span+1.5) + extra)
