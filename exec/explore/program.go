@@ -102,10 +102,31 @@ func (p *programModel) system(ctx context.Context, o Options) (search.System, er
 	if buffer := o.buffer(); buffer != nil {
 		config.Buffer = *buffer
 	}
-	// The data checker passes a program only if its matches are fixed and it has no race.
-	config.OneRun = o.uses(OneRun) && !o.hasFaults() && o.Network != Unordered && !receivesFromAny(p.Program) &&
-		sharesMemory(p.Program) && len(p.check(ctx, o)) == 0
+	config.OneRun = o.uses(OneRun) && sharesMemory(p.Program) && p.oneRunDecides(ctx, o)
 	return threads.New(config)
+}
+
+// oneRunDecides reports whether the matches are fixed and there is no race. The data checker says that it
+// cannot tell when timing picks a match, and a finding about data does not depend on timing.
+func (p *programModel) oneRunDecides(ctx context.Context, o Options) bool {
+	if o.hasFaults() || receivesFromAny(p.Program) || o.Network == Unordered && canOvertake(p.Program) {
+		return false
+	}
+	return !slices.ContainsFunc(p.check(ctx, o), func(f spec.Finding) bool { return f.Unsure || f.Law.Family() != "data" })
+}
+
+// canOvertake reports whether two messages have the same ends, channel and tag.
+func canOvertake(p *program.Program) bool {
+	sent := map[[4]int]bool{}
+	for id, step := range p.Steps {
+		if lane := [4]int{int(id.Rank), int(step.To), int(step.Channel), int(step.Tag)}; step.Kind.Sends() {
+			if sent[lane] {
+				return true
+			}
+			sent[lane] = true
+		}
+	}
+	return false
 }
 
 func (p *programModel) check(ctx context.Context, o Options) spec.Findings {

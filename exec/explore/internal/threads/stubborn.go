@@ -15,22 +15,29 @@ type stubbornSet struct {
 	// A thread is a member when its epoch is the present one, which saves clearing the set.
 	epochs []int
 	epoch  int
+	// crowds does the same for each long list of uses, which is named by its first.
+	crowds map[*use]int
 }
 
 // seedsTried is how many threads are tried as the start of a set, when none gives a set of one move.
 const seedsTried = 16
 
+// crowd is the length above which a list of uses is gone through only once for a set.
+const crowd = 8
+
 // Enough implements [search.System].
 func (s *System) Enough(moves []search.Move) []search.Move {
-	first, tried := len(moves), 0
+	first, tried, fewest := len(moves), 0, len(s.threads)+1
 	for t := range s.runnable {
 		if s.OneRun || s.foldsInAnyOrder(t) {
 			return append(moves[:first], search.Move{Actor: int32(t), Choice: s.offers(s.present(t))[0]})
 		}
-		best := len(moves)
-		if moves = s.stubbornMoves(moves, t); tried > 0 && len(moves)-best < best-first {
-			moves = append(moves[:first], moves[best:]...)
-		} else if tried > 0 {
+		if movers := s.growSet(t, fewest); movers < fewest {
+			moves, fewest = s.setMoves(moves[:first]), movers
+		} else if best := len(moves); movers == 1 {
+			if moves = s.setMoves(moves); len(moves)-best < best-first {
+				best = first + copy(moves[first:], moves[best:])
+			}
 			moves = moves[:best]
 		}
 		if tried++; tried == seedsTried || isPlain(moves[first:]) {
@@ -53,15 +60,26 @@ func isPlain(moves []search.Move) bool {
 	return true
 }
 
-// stubbornMoves appends the moves of the least stubborn set that has a thread.
-func (s *System) stubbornMoves(moves []search.Move, seed threadID) []search.Move {
+// growSet builds the least stubborn set that has a thread, and returns how many of its members can move.
+// It gives up, leaving the set unfinished, as soon as more than one and at least limit can.
+func (s *System) growSet(seed threadID, limit int) (movers int) {
 	s.startSet(seed)
-	for i := 0; i < len(s.stubborn.members); i++ {
+	for i := 0; i < len(s.stubborn.members) && movers < max(2, limit); i++ {
 		if t := s.stubborn.members[i]; s.canMove(t) {
 			s.includeRivals(s.present(t))
-			moves = s.threadMoves(moves, t)
+			movers++
 		} else {
 			s.includeHelpers(s.present(t))
+		}
+	}
+	return movers
+}
+
+// setMoves appends the moves of the set's members.
+func (s *System) setMoves(moves []search.Move) []search.Move {
+	for _, t := range s.stubborn.members {
+		if s.canMove(t) {
+			moves = s.threadMoves(moves, t)
 		}
 	}
 	// A rank's crash is listed once, by its first thread that can move.
@@ -98,6 +116,12 @@ func (s *System) include(t threadID) {
 
 // includeUsers includes the threads that have yet to make their last use of something.
 func (s *System) includeUsers(uses []use) {
+	if set := &s.stubborn; len(uses) > crowd {
+		if set.crowds[&uses[0]] == set.epoch {
+			return
+		}
+		set.crowds[&uses[0]] = set.epoch
+	}
 	for _, u := range uses {
 		if s.at(u.thread) <= u.last {
 			s.include(u.thread)
@@ -111,6 +135,11 @@ func (s *System) includeRanks(ranks ...model.Index) {
 			s.include(t)
 		}
 	}
+}
+
+func (s *System) includeTakers(l *lane) {
+	s.includeUsers(l.namedReceivers)
+	s.includeUsers(l.anyReceivers)
 }
 
 // includeRivals includes every thread with a step to come that might not commute with a step that can run.
@@ -136,8 +165,12 @@ func (s *System) includeRivals(st *step) {
 // includeSharers includes the threads that compete with a step for its messages or its memory.
 func (s *System) includeSharers(st *step) {
 	s.includeRanks(s.borrowers[st.id.Rank]...)
-	if st.in != nil {
+	if st.from != nil {
+		s.includeTakers(st.from)
+	} else if st.in != nil {
 		s.includeUsers(st.in.receivers)
+	}
+	if st.in != nil {
 		s.includeRanks(st.in.lenders...)
 	}
 	if !s.hasSiblings(st.thread) {
@@ -158,7 +191,7 @@ func (s *System) includeHelpers(st *step) {
 	on, held := s.heldBy(st)
 	switch {
 	case s.isStalled(st.thread):
-		s.includeUsers(st.out.receivers)
+		s.includeTakers(st.out)
 	case held:
 		s.include(s.firstThread[st.id.Rank] + threadID(on.Thread))
 	case !s.hasRoom(st):
@@ -170,16 +203,23 @@ func (s *System) includeHelpers(st *step) {
 	}
 }
 
-// foldsInAnyOrder reports whether a thread is in a run of receives that will add every message that
-// its port is ever sent into one place that nobody else touches. With an exact operator and no faults,
-// every order of taking them then ends the same, and one order is enough.
+// foldsInAnyOrder reports whether a thread is in a run of receives that will add every message that can
+// reach it into one place that nobody else touches. With an exact operator and no faults, every order
+// of taking them then ends the same, and one order is enough.
 func (s *System) foldsInAnyOrder(t threadID) bool {
 	st := s.present(t)
 	if !s.Fold || !s.Merge || s.Operator != spec.Exact || s.Faults != (search.Budget{}) || st.alike == 0 ||
-		s.showsOrder(st.in) || s.store.At(s.untaken, st.in.index) > st.alike {
+		s.showsOrder(st.in) || len(st.in.lenders) > 0 {
 		return false
 	}
 	s.startSet(t)
-	s.includeSharers(st)
-	return len(s.stubborn.members) == 1 && len(st.in.lenders) == 0
+	if s.includeSharers(st); len(s.stubborn.members) > 1 {
+		return false
+	}
+	if s.store.At(s.untaken, st.in.index) <= st.alike {
+		return true
+	}
+	// More will be sent, but perhaps only by threads that wait for this one to get past the run.
+	takingFreesNobody := s.Buffer == Unbounded && !s.hasSiblings(t)
+	return takingFreesNobody && len(s.store.Items(st.in.arrivals)) <= st.alike && s.growSet(t, 2) == 1
 }

@@ -100,7 +100,7 @@ func New(config Config) (*System, error) {
 		awake[t/wordBits] |= 1 << (t % wordBits)
 	}
 	s.untaken, s.awake = s.store.NewHiddenList(sends), s.store.NewHiddenList(awake)
-	s.stubborn.epochs = make([]int, len(s.threads))
+	s.stubborn = stubbornSet{epochs: make([]int, len(s.threads)), crowds: map[*use]int{}}
 	return s, nil
 }
 

@@ -47,7 +47,7 @@ func (s *System) waitOf(t threadID) wait {
 	}
 	switch on, held := s.heldBy(st); {
 	case s.isStalled(t):
-		return among(st.To, st.out.receivers, "to hand a message to %s")
+		return among(st.To, st.out.takers(), "to hand a message to %s")
 	case held:
 		other := use{s.firstThread[st.id.Rank] + threadID(on.Thread), len(s.steps)}
 		return among(st.id.Rank, []use{other}, fmt.Sprintf("for step %d of thread %d of %%s", on.Step, on.Thread))
@@ -63,7 +63,7 @@ func (s *System) waitOf(t threadID) wait {
 func (s *System) receiversOn(c *connection) (uses []use) {
 	for _, lane := range c.lanes {
 		if len(s.store.Items(lane.queue)) > 0 {
-			uses = append(uses, lane.receivers...)
+			uses = append(uses, lane.takers()...)
 		}
 	}
 	return uses

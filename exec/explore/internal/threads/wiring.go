@@ -62,7 +62,9 @@ type port struct {
 	index              int
 	rank               model.Index
 	senders, receivers []use
-	sends              int
+	// anyReceivers are those of the receivers that name no rank.
+	anyReceivers []use
+	sends        int
 	// lenders are the ranks that lend a buffer to it.
 	lenders []model.Index
 	// open says that some step receives here from any rank. Then arrivals has all its lanes' messages,
@@ -74,11 +76,13 @@ type port struct {
 // lane is the messages of a port that come from one rank, oldest first.
 type lane struct {
 	*port
-	from       model.Index
-	senders    []use
-	connection *connection
-	queue      search.List
+	from                    model.Index
+	senders, namedReceivers []use
+	connection              *connection
+	queue                   search.List
 }
+
+func (l *lane) takers() []use { return slices.Concat(l.namedReceivers, l.anyReceivers) }
 
 // connection is what a buffer bounds: the lanes of one sender, receiver and channel.
 type connection struct {
@@ -164,9 +168,10 @@ func (d directory) connect(st *step) {
 	if st.Kind.Receives() {
 		a := address{st.From, rank, st.Channel, st.Tag}
 		if st.in = d.port(a); st.From == program.Any {
-			st.in.open = true
+			st.in.open, st.in.anyReceivers = true, noteUse(st.in.anyReceivers, st)
 		} else {
 			st.from = d.lane(a)
+			st.from.namedReceivers = noteUse(st.from.namedReceivers, st)
 		}
 		st.in.receivers = noteUse(st.in.receivers, st)
 	}
@@ -200,19 +205,6 @@ func noteUse(uses []use, st *step) []use {
 	return append(uses, use{st.thread, int(st.id.Step)})
 }
 
-func (s *System) noteAccesses(st *step) {
-	if !s.hasSiblings(st.thread) {
-		return
-	}
-	reads, writes := s.accesses(st)
-	for cell := reads.begin; cell < reads.end; cell++ {
-		s.readers[cell] = noteUse(s.readers[cell], st)
-	}
-	for cell := writes.begin; cell < writes.end; cell++ {
-		s.writers[cell] = noteUse(s.writers[cell], st)
-	}
-}
-
 func (s *System) findFolds() {
 	for i := len(s.steps) - 1; i >= 0; i-- {
 		st := &s.steps[i]
@@ -239,30 +231,4 @@ func (w *wiring) threadsOf(rank model.Index) iter.Seq[threadID] {
 func (w *wiring) hasSiblings(t threadID) bool {
 	rank := w.threads[t].rank
 	return w.firstThread[rank+1]-w.firstThread[rank] > 1
-}
-
-// span is the cells from begin up to end.
-type span struct{ begin, end program.Cell }
-
-func (a span) overlaps(b span) bool { return max(a.begin, b.begin) < min(a.end, b.end) }
-
-// accesses returns the cells that a step reads through Src, and those that it writes.
-func (s *System) accesses(st *step) (reads, writes span) {
-	if st.Kind.Reads() {
-		reads = s.spanOf(st, st.Src)
-	}
-	if st.Kind.Writes() {
-		writes = s.spanOf(st, st.Dst)
-	}
-	return reads, writes
-}
-
-// spanOf leaves out what is out of bounds.
-func (s *System) spanOf(st *step, slot program.Slot) span {
-	begin, end := max(0, int(slot.Offset)), min(int(slot.Offset)+st.Len(), s.machine.Len(st.id.Rank, slot.Buffer))
-	if begin >= end {
-		return span{}
-	}
-	first, _ := s.machine.Cell(st.id.Rank, slot.Buffer.At(begin))
-	return span{first, first + program.Cell(end-begin)}
 }
