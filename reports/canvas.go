@@ -85,7 +85,13 @@ func (k curve) at(t float64) point {
 // tagPlace is near the head of a long curve, where those that leave one cell together have parted.
 func (k curve) tagPlace() point {
 	length := k[3].minus(k[0]).length()
-	return k.at(max(0.45, 1-math.Sqrt(12/max(length, 12))))
+	return k.shaft().at(max(0.5, 1-math.Sqrt(12/max(length, 12))))
+}
+
+// shaft is the curve without the end that an arrow's head covers.
+func (k curve) shaft() curve {
+	head := k[3].minus(k[2]).unit().times(9)
+	return curve{k[0], k[1], k[2].minus(head), k[3].minus(head)}
 }
 
 // arrow draws a curve with a head.
@@ -93,11 +99,11 @@ func (c *canvas) arrow(class string, k curve) {
 	c.cover(k[0], point{})
 	c.cover(k.at(0.5), point{6, 6})
 	c.cover(k[3], point{4, 4})
-	tip, way := k[3], k[3].minus(k[2]).unit()
-	neck, wing := tip.minus(way.times(9)), way.left().times(4)
+	tip, k := k[3], k.shaft()
+	neck, wing := k[3], tip.minus(k[3]).unit().left().times(4)
 	a, b := neck.plus(wing), neck.minus(wing)
 	c.add(`<g class="arrow %v"><path d="M%v %vC%v %v %v %v %v %v"/><polygon points="%v,%v %v,%v %v,%v"/></g>`,
-		class, k[0].x, k[0].y, k[1].x, k[1].y, k[2].x-9*way.x, k[2].y-9*way.y, neck.x, neck.y,
+		class, k[0].x, k[0].y, k[1].x, k[1].y, k[2].x, k[2].y, neck.x, neck.y,
 		tip.x, tip.y, a.x, a.y, b.x, b.y)
 }
 

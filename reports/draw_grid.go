@@ -46,10 +46,10 @@ func styleOf(mark spec.Mark) markStyle {
 // gridDrawing places a grid's cells on a canvas.
 type gridDrawing struct {
 	canvas
-	half, pitch point
-	centres     map[model.Rank]point
-	marks       map[model.Rank]spec.Mark
-	tagged      bool
+	half, pitch    point
+	centres        map[model.Rank]point
+	marks          map[model.Rank]spec.Mark
+	oneRow, tagged bool
 }
 
 func (m *markup) grid(grid *spec.Grid) {
@@ -116,6 +116,7 @@ func (d *gridDrawing) cells(cells []spec.Cell) {
 		}
 	}
 	ys, rowGaps := spread(rows, d.pitch.y)
+	d.oneRow = len(ys) == 1
 	xs, columnGaps := spread(columns, d.pitch.x)
 	for _, cell := range cells {
 		centre := point{xs[cell.Column], ys[max(cell.Row, -1)]}
@@ -208,7 +209,7 @@ func (d *gridDrawing) route(from, to point, earlier int, faulty bool) curve {
 	}
 	along := way.unit()
 	aside := along.left()
-	if faulty { // on the other side, clear of the sound steps
+	if faulty && d.oneRow { // there is room on the other side, clear of the sound steps
 		aside = aside.times(-1)
 	}
 	side := point{aside.x * reach.x, aside.y * reach.y}

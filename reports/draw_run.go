@@ -197,7 +197,7 @@ func (m *markup) waits(waits []spec.Wait) {
 			route = loop(from, reach, 0)
 		}
 		c.arrow(class, route)
-		c.tag(class, route.at(0.45), fmt.Sprint(n+1))
+		c.tag(class, route.shaft().at(0.5), fmt.Sprint(n+1))
 		list.add(`<li><b>rank %v waits for %v</b> %v</li>`, waits[i].Rank, waits[i].For, words.Clip(waits[i].Label, 400))
 	}
 	caption := "Each arrow points to the rank that is waited for."

@@ -9,11 +9,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
-	"path/filepath"
-	"strings"
-	"unicode"
 
-	encoding "golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 )
 
@@ -56,7 +53,7 @@ func Read(name string, r io.Reader, size int64) (Source, error) {
 		return Source{}, tooLarge
 	}
 	limited := &io.LimitedReader{R: r, N: MaxFileBytes + 1}
-	blocks, err := readBlocks(transform.NewReader(limited, encoding.BOMOverride(transform.Nop)), int(size))
+	blocks, err := readBlocks(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)), int(size))
 	switch {
 	case err != nil:
 		return Source{}, pathError(name, err)
@@ -70,7 +67,9 @@ func Read(name string, r io.Reader, size int64) (Source, error) {
 	if text = plainLines(text); len(bytes.TrimSpace(text)) == 0 {
 		return Source{}, fmt.Errorf("%s: the file is empty, so there is nothing to check", name)
 	}
-	return Source{name, text}, nil
+	source := Source{name, text}
+	source.unwrapTrace()
+	return source, nil
 }
 
 // readBlocks reads to the end without copying, so that a stream past the limit costs only the limit.
@@ -130,80 +129,4 @@ func (s Source) Errorf(line int, format string, args ...any) error {
 // LineAt returns the line, from 1, that holds a byte offset.
 func (s Source) LineAt(offset int) int {
 	return 1 + bytes.Count(s.Text[:min(offset, len(s.Text))], []byte("\n"))
-}
-
-// Kind is what a file holds.
-type Kind int
-
-// The kinds of file that check reads.
-const (
-	ScheduleJSON Kind = iota
-	ScheduleTable
-	Trace
-	Program
-	MSCCL
-	Profile
-)
-
-// Kind tells what a file holds, from its extension where that is telling and otherwise its content.
-func (s Source) Kind() Kind {
-	switch strings.ToLower(filepath.Ext(s.Name)) {
-	case ".csv", ".tsv":
-		return ScheduleTable
-	case ".prof":
-		return Profile
-	}
-	body := bytes.TrimSpace(s.Text[s.preamble():])
-	switch {
-	case bytes.HasPrefix(bytes.TrimSpace(s.Text), []byte(profileHeading)):
-		return Profile
-	case bytes.HasPrefix(bytes.TrimSpace(s.Text), []byte("<")):
-		return MSCCL
-	case !bytes.HasPrefix(body, []byte("{")) && !bytes.HasPrefix(body, []byte("[")) &&
-		!strings.HasPrefix(strings.ToLower(filepath.Ext(s.Name)), ".json"):
-		return ScheduleTable
-	case s.declares("tilecheck-trace/"):
-		return Trace
-	case s.declares("tilecheck-program/"):
-		return Program
-	}
-	return ScheduleJSON
-}
-
-// preamble returns the length of the title or comment lines above the first line that opens JSON.
-func (s Source) preamble() int {
-	offset := 0
-	for line := range bytes.Lines(s.Text) {
-		if !isTitle(bytes.TrimSpace(line)) {
-			return offset
-		}
-		offset += len(line)
-	}
-	return 0
-}
-
-// isTitle is false of whatever may be JSON, a piece of it, or a row of numbers.
-func isTitle(line []byte) bool {
-	switch {
-	case len(line) == 0 || line[0] == '#' || bytes.HasPrefix(line, []byte("//")):
-		return true
-	case bytes.ContainsAny(line, "{}") || bytes.Contains(line, []byte(`":`)):
-		return false
-	case bytes.ContainsAny(line, `[]"`):
-		return bytes.IndexFunc(line, unicode.IsLetter) == 0
-	}
-	return !isRowOfNumbers(line)
-}
-
-// declares reports whether the first JSON object's "format" starts with prefix.
-func (s Source) declares(prefix string) bool {
-	if !bytes.Contains(s.Text, []byte(prefix[:len(prefix)-1])) {
-		return false
-	}
-	r, format := newJSONReader(s), ""
-	_ = r.object([]string{"format"}, func(string) (err error) { // the file's own reader reports errors
-		format, err = r.text()
-		return errors.Join(err, io.EOF)
-	})
-	return strings.HasPrefix(format, prefix)
 }

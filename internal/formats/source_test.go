@@ -47,6 +47,14 @@ func TestKind(t *testing.T) {
 	}
 }
 
+func TestATraceSavedAsAnArrayKeepsItsLines(t *testing.T) {
+	const header, event = `{"format": "tilecheck-trace/1", "ranks": 1}`, `{"value": [1, 2]}`
+	source := testkit.Must(Read("a.json", strings.NewReader("[\n"+header+",\n"+event+" , "+event+"]\n"), 0))
+	if string(source.Text) != " \n"+header+" \n"+event+"   "+event+" \n" || source.Kind() != Trace {
+		t.Errorf("got %q", source.Text)
+	}
+}
+
 func TestDamagedProfilesAreRefused(t *testing.T) {
 	const send, world = "I\t0\t1\t8 bytes\t1 msgs sent\n", "# COLLECTIVES\nD\tMPI_COMM_WORLD\tprocs: 0,1\nO2A\t0\t8 bytes\n"
 	const whole = profileHeading + "\n" + send + world
