@@ -56,12 +56,14 @@ func TestThePageInABrowser(t *testing.T) {
 	expect(`document.querySelector('.causes').innerText.includes('<img src=x')`)
 	expect(`document.documentElement.scrollWidth <= innerWidth`)
 
-	testkit.Must(chromedp.Call(ctx, emulation.SetScriptExecutionDisabled, emulation.SetScriptExecutionDisabledParams{Value: true}))
+	testkit.Must(chromedp.Call(ctx, emulation.SetScriptExecutionDisabled,
+		emulation.SetScriptExecutionDisabledParams{Value: true}))
 	open(frozenReport())
 	expect(`performance.getEntriesByType('resource').length == 0`)
 	expect(`document.querySelector('h1').innerText.includes('VIOLATED')`)
 	expect(`(box => box.width > 300 && box.bottom < innerHeight)(document.querySelector('svg').getBoundingClientRect())`)
-	expect(`[...document.querySelectorAll('.cell')].map(cell => cell.textContent).join() == 'root0,1,2,twice3,missed4,cut off5'`)
+	expect(`[...document.querySelectorAll('.cell')].map(cell => cell.textContent).join() ==
+		'root0,1,2,twice3,missed4,cut off5'`)
 	const red = `parseInt(getComputedStyle(document.body).backgroundColor.slice(4))`
 	for scheme, condition := range map[string]string{"light": red + " > 200", "dark": red + " < 50"} {
 		testkit.Must(chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{

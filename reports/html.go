@@ -220,7 +220,8 @@ func (p *reportPage) classTable() {
 	if len(p.Classes) == 0 {
 		return
 	}
-	p.add(`<h2>Classes of case</h2><p class="aside">How often the generators reached each kind of case.</p><ul class="classes">`)
+	p.add(`<h2>Classes of case</h2><p class="aside">How often the generators reached each kind of case.</p>` +
+		`<ul class="classes">`)
 	left := len(p.Classes)
 	for _, class := range slices.Sorted(maps.Keys(p.Classes)) {
 		var row markup

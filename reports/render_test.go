@@ -52,7 +52,8 @@ func TestOutsideTextStaysText(t *testing.T) {
 	for _, format := range []Format{Text, JUnit, HTML} {
 		out := render(reportWith(awkward), format)
 		control := strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) })
-		if control || !utf8.ValidString(out) || !strings.Contains(out, `\x1b[2J`) || format != Text && strings.Contains(out, "<img") {
+		if control || !utf8.ValidString(out) || !strings.Contains(out, `\x1b[2J`) ||
+			format != Text && strings.Contains(out, "<img") {
 			t.Errorf("%s lets text through:\n%s", format, out)
 		}
 	}
@@ -71,7 +72,8 @@ func TestTextFitsItsColumns(t *testing.T) {
 func TestABrokenCommandStillPastes(t *testing.T) {
 	bash := testkit.Need(t, "bash")
 	var script, want strings.Builder
-	piece := rapid.SampledFrom([]string{"a", "0123456789abcdefghij", " ", "'", `"`, `\`, "$", "#", "界界界", "\n", "\x01", "7"})
+	piece := rapid.SampledFrom([]string{"a", "0123456789abcdefghij", " ", "'", `"`, `\`, "$", "#", "界界界",
+		"\n", "\x01", "7"})
 	testkit.Check(t, func(t *rapid.T) {
 		var args []string
 		for range rapid.IntRange(1, 5).Draw(t, "arguments") {
@@ -99,7 +101,8 @@ func TestALongReportEndsWithItsFailure(t *testing.T) {
 	results := slices.Repeat([]spec.Result{{Law: spec.CastIngress, Subject: "fine", Verdict: spec.Holds}}, 50)
 	results[3] = spec.Result{
 		Law: spec.CastCausal, Subject: "wrong", Verdict: spec.Violated, Evidence: spec.Exhaustive, Cases: 2,
-		Findings: spec.Found(spec.CastCausal, "early", "too early"), States: new(int64(1234)), LeastBuffer: new(2), Replay: "again",
+		Findings: spec.Found(spec.CastCausal, "early", "too early"),
+		States: new(int64(1234)), LeastBuffer: new(2), Replay: "again",
 		Figure: &spec.Figure{Sequence: []spec.Moment{{Rank: 1, To: new(model.Rank(2)), Label: "sends 5", Fault: true}}},
 	}
 	report := New("verify", 1, results)
@@ -198,7 +201,8 @@ func frozenReport() Report {
 
 func TestTheFrozenReportOpens(t *testing.T) {
 	report := frozenReport()
-	if report.summary() != "2 violated, 3 hold" || len(report.Notes) > 0 || !strings.Contains(render(report, HTML), `"cell twice"`) {
+	if report.summary() != "2 violated, 3 hold" || len(report.Notes) > 0 ||
+		!strings.Contains(render(report, HTML), `"cell twice"`) {
 		t.Errorf("got %+v", report)
 	}
 }

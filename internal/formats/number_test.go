@@ -20,7 +20,8 @@ func TestWholeNumbersAgreeWithExactArithmetic(t *testing.T) {
 			}
 		}
 	})
-	for _, text := range []string{"", "-", ".", "e3", "1e", "+-1", "1.-0", "1.0.0", "1 0", "0x10", "1_0", "NaN", "1e99999", "２"} {
+	for _, text := range []string{"", "-", ".", "e3", "1e", "+-1", "1.-0", "1.0.0", "1 0",
+		"0x10", "1_0", "NaN", "1e99999", "２"} {
 		if n, err := parseWhole(text); err == nil {
 			t.Errorf("%q gives %d", text, n)
 		}
