@@ -30,6 +30,9 @@ func (c Checker) checkProgram(ctx context.Context, source formats.Source) ([]spe
 		if err != nil {
 			return nil, fmt.Errorf("%s: %w", source.Name, err)
 		}
+		if least := report.LeastBuffer; least != nil && source.Kind() == formats.MSCCL {
+			*least = max(*least, 1) // its runtimes have no rendezvous
+		}
 		base := spec.Result{Subject: source.Name, Evidence: spec.Observed, Cases: 1, Replay: c.replay([]string{source.Name})}
 		if len(programs) > 1 {
 			base.Subject += map[bool]string{true: " (in place)", false: " (out of place)"}[p.Ranks[0].InPlace]
