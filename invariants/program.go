@@ -122,10 +122,10 @@ func (c *programCheck) check() ProgramReport {
 	}
 	report := ProgramReport{Waits: stall.waits}
 	order := newStepOrder(c.programRun)
+	choice, crowded := c.findChoices(order)
 	if c.assume.Buffer != nil && len(stall.findings) == 0 {
 		order.addBackPressure(*c.assume.Buffer)
 	}
-	choice, crowded := c.findChoices(order)
 	c.findings = append(c.findings, stall.findings...)
 	c.checkLeftovers()
 	c.checkLengthsFirst(order)
@@ -159,7 +159,7 @@ func (c *programCheck) check() ProgramReport {
 // the program go on. More room never undoes progress, so one run finds the least that is enough.
 func (c *programCheck) runWithLeastBuffer() (stall programStall) {
 	for c.advance(); !c.finished() && c.ctx.Err() == nil; c.advance() {
-		if !c.wantsRoom() {
+		if c.capacity > 0 && !c.wantsRoom() {
 			return c.explainStall()
 		}
 		if c.assume.Buffer != nil && c.capacity == *c.assume.Buffer {

@@ -68,7 +68,7 @@ func (c *programCheck) rivals() (pairs []precedence) {
 	lastSend, lastReceive := map[lane]stepNo{}, map[lane]stepNo{}
 	follow := func(last map[lane]stepNo, l lane, n stepNo, doubt int32) {
 		if previous, ok := last[l]; ok {
-			pairs = append(pairs, precedence{previous, n, doubt})
+			pairs = append(pairs, precedence{previous, n, doubt, doubt == rivalReceives})
 		}
 		last[l] = n
 	}
@@ -76,7 +76,7 @@ func (c *programCheck) rivals() (pairs []precedence) {
 	passedOver := func(send stepNo) {
 		for _, wildcard := range open[outLane(c.owner[send], c.stepAt(send)).fromAny()] {
 			if c.owner[c.match[wildcard]].rank != c.owner[send].rank {
-				pairs = append(pairs, precedence{wildcard, send, rivalSender})
+				pairs = append(pairs, precedence{wildcard, send, rivalSender, false})
 				return
 			}
 		}

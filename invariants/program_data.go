@@ -206,7 +206,7 @@ func (c *programCheck) watchLengths(n stepNo, chunks []spec.Value) {
 			c.blameLength(n, block)
 			return
 		default:
-			w.needs, w.blocks = append(w.needs, precedence{learnt, n, int32(len(w.blocks))}), append(w.blocks, block)
+			w.needs, w.blocks = append(w.needs, precedence{learnt, n, int32(len(w.blocks)), true}), append(w.blocks, block)
 		}
 	}
 }

@@ -12,6 +12,8 @@ type precedence struct {
 	earlier, later stepNo
 	// about is the asker's own note.
 	about int32
+	// beforeReady asks for more: that it happens before the later step can even look for a message.
+	beforeReady bool
 }
 
 // stepOrder answers such questions about a run. A vector clock for each message would cost time in
@@ -32,6 +34,7 @@ type stepOrder struct {
 	byRank      [][]stepNo
 	marks       []sweepMark
 	pass        int32
+	goalList    []stepNo
 }
 
 // sweepMark is the latest step of one thread that happens before an event, as found in one pass.
@@ -55,7 +58,7 @@ func (o *stepOrder) rankOf(n stepNo) model.Index {
 
 // addBackPressure adds the order that comes from a sender's waiting for room.
 func (o *stepOrder) addBackPressure(buffer int) {
-	if !slices.ContainsFunc(o.racyRanks(), func(racy bool) bool { return racy }) && !o.choices {
+	if !slices.Contains(o.racyRanks(), true) {
 		return
 	}
 	o.pressure = map[stepNo]stepNo{}
@@ -171,8 +174,10 @@ func (o *stepOrder) unproven(questions []precedence) []precedence {
 		o.prepare()
 	}
 	questions = slices.DeleteFunc(questions, func(q precedence) bool {
-		offset := o.enter[q.later] - o.enter[q.earlier]
-		return offset >= 0 && offset < o.span[q.earlier]
+		return slices.ContainsFunc(o.goals(q), func(goal stepNo) bool {
+			offset := o.enter[goal] - o.enter[q.earlier]
+			return offset >= 0 && offset < o.span[q.earlier]
+		})
 	})
 	if len(questions) == 0 {
 		return nil
@@ -198,6 +203,16 @@ func (o *stepOrder) unproven(questions []precedence) []precedence {
 	return failed
 }
 
+// goals returns the events to one of which a path must lead. They are valid until the next call.
+func (o *stepOrder) goals(q precedence) []stepNo {
+	if !q.beforeReady {
+		o.goalList = append(o.goalList[:0], q.later)
+	} else if o.goalList = o.causes(o.goalList[:0], q.later); o.match[q.later] != noStep {
+		return o.goalList[:len(o.goalList)-1]
+	}
+	return o.goalList
+}
+
 // inThread reports whether later is earlier itself, or follows it in the same thread.
 func (o *stepOrder) inThread(earlier, later stepNo) bool {
 	return !o.isReturn(later) && earlier <= later && o.owner[earlier] == o.owner[later]
@@ -208,7 +223,7 @@ const nearEvents = 64
 
 func (o *stepOrder) isNear(q precedence) bool {
 	o.pass++
-	queue := append(make([]stepNo, 0, 2*nearEvents), q.later)
+	queue := append(make([]stepNo, 0, 2*nearEvents), o.goals(q)...)
 	for i := 0; i < min(len(queue), nearEvents); i++ {
 		n := queue[i]
 		if o.inThread(q.earlier, n) {
@@ -251,7 +266,9 @@ func (o *stepOrder) sweep(events []stepNo, questions []precedence) []precedence 
 		o.marks[n] = sweepMark{o.pass, latest}
 	}
 	return slices.DeleteFunc(questions, func(q precedence) bool {
-		return o.marks[q.later].pass == o.pass && o.marks[q.later].latest >= q.earlier
+		return slices.ContainsFunc(o.goals(q), func(goal stepNo) bool {
+			return o.marks[goal].pass == o.pass && o.marks[goal].latest >= q.earlier
+		})
 	})
 }
 

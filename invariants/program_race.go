@@ -34,7 +34,7 @@ func (l *accessLog) ask(earlier, later stepNo, cell program.Cell) {
 	last := len(l.questions) - 1
 	repeated := last >= 0 && l.questions[last].earlier == earlier && l.questions[last].later == later
 	if !repeated && !l.inThread(earlier, later) {
-		l.questions = append(l.questions, precedence{earlier, later, int32(cell)})
+		l.questions = append(l.questions, precedence{earlier: earlier, later: later, about: int32(cell)})
 	}
 }
 

@@ -15,18 +15,26 @@ func (r *programRun) rendezvous(s *strand) bool {
 	for last := s; last.step().Kind.Sends(); last = chain[len(chain)-1] {
 		next := last.out.listener(last)
 		if next == nil || len(chain) > len(r.owner) {
+			r.hangUp(chain) // a rival took the receiver that they counted on
 			r.cramp(s)
 			return false
 		}
 		chain = append(chain, next)
 	}
+	r.hangUp(chain)
 	message := r.execute(s, parcel{sender: noStep})
 	for _, next := range chain {
-		next.in.listeners = slices.DeleteFunc(next.in.listeners, func(other *strand) bool { return other == next })
 		message = r.execute(next, message)
-		r.ready = append(r.ready, next)
 	}
 	return true
+}
+
+// hangUp ends the listening of some threads, and gives each another turn.
+func (r *programRun) hangUp(chain []*strand) {
+	for _, s := range chain {
+		s.in.listeners = slices.DeleteFunc(s.in.listeners, func(other *strand) bool { return other == s })
+		s.listening, r.ready = false, append(r.ready, s)
+	}
 }
 
 func (r *programRun) listen(s *strand) {
