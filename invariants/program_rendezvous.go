@@ -12,14 +12,16 @@ func (r *programRun) rendezvous(s *strand) bool {
 	}
 	var room [4]*strand
 	chain := room[:0]
-	for last := s; last.step().Kind.Sends(); last = chain[len(chain)-1] {
-		next := last.out.listener(last)
-		if next == nil || len(chain) > len(r.owner) {
-			r.hangUp(chain) // a rival took the receiver that they counted on
-			r.cramp(s)
-			return false
+	for next := s.out.listener(s); next != nil; next = next.onward {
+		if !next.listening || len(chain) > 0 && next.since > chain[len(chain)-1].since {
+			break // a rival took the receiver that the chain counted on
 		}
 		chain = append(chain, next)
+	}
+	if len(chain) == 0 || chain[len(chain)-1].onward != nil {
+		r.hangUp(chain)
+		r.cramp(s)
+		return len(chain) > 0 // there may be another listener
 	}
 	r.hangUp(chain)
 	message := r.execute(s, parcel{sender: noStep})
@@ -41,10 +43,14 @@ func (r *programRun) listen(s *strand) {
 	if s.listening {
 		return
 	}
-	if s.step().Kind.Sends() && s.out.listener(s) == nil {
-		r.park(s, &s.out.waiting)
-		return
+	if s.onward = nil; s.step().Kind.Sends() {
+		if s.onward = s.out.listener(s); s.onward == nil {
+			r.park(s, &s.out.waiting)
+			return
+		}
 	}
+	r.listens++
+	s.since = r.listens
 	s.listening, s.in.listeners = true, append(s.in.listeners, s)
 	r.wake(&s.in.waiting)
 	for _, feed := range s.in.feeds {

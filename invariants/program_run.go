@@ -30,6 +30,9 @@ type strand struct {
 	parked *[]*strand
 	// listening marks a receive that could take part in a rendezvous; needsRoom a send that is held up.
 	listening, needsRoom bool
+	// onward is the listener that it would pass a message on to, and since is when it began to listen.
+	onward *strand
+	since  int
 	// listed says that it is among the cramped threads, and lent that it has lent a buffer.
 	listed, lent bool
 }
@@ -79,6 +82,7 @@ type programRun struct {
 	// realWires lists the connections in the order of their first use.
 	realWires []*wire
 	capacity  int
+	listens   int
 	ready     []*strand
 	cramped   []*strand
 	// ran lists the steps as they ran, and match holds the send of each receive.
@@ -214,7 +218,7 @@ func (r *programRun) awaited(s *strand) (program.Place, bool) {
 	return program.Place{}, false
 }
 
-// attempt runs a thread's next step, or leaves the thread where it will be woken.
+// attempt tries a thread's next step. It reports false once the thread is left where it will be woken.
 func (r *programRun) attempt(s *strand) bool {
 	step := s.step()
 	if on, waits := r.awaited(s); waits {
