@@ -35,19 +35,25 @@ func DecodeEach[T any](source Source, format string, visit func(T) error) error 
 		found = true
 		return nil
 	}
-	for r.more() {
-		read := one
-		if r.peek() == '[' {
-			read = func() error { return r.list(one) }
-		}
-		if err := read(); err != nil {
-			return err
-		}
+	if err := r.each(one); err != nil {
+		return err
 	}
 	if !found {
 		return r.errorf("the file holds no object of the format %s", format)
 	}
 	return nil
+}
+
+// each calls read for each value of the file. The values follow one another or are in a list.
+func (r *jsonReader) each(read func() error) (err error) {
+	for err == nil && r.more() {
+		if r.peek() == '[' {
+			err = r.list(read)
+		} else {
+			err = read()
+		}
+	}
+	return err
 }
 
 func (r *jsonReader) needFormat(want string) error {

@@ -37,14 +37,8 @@ func ReadSchedules(source Source, flags Header, visit func(s model.Schedule, lin
 		}
 		return err
 	}
-	for r.more() {
-		read := one
-		if r.peek() == '[' {
-			read = func() error { return r.list(one) }
-		}
-		if err := read(); err != nil {
-			return err
-		}
+	if err := r.each(one); err != nil {
+		return err
 	}
 	if !found {
 		return r.errorf("the file holds no schedule, so there is nothing to check")

@@ -2,7 +2,6 @@ package suite
 
 import (
 	"context"
-	"slices"
 	"strings"
 
 	"github.com/tilecheck/tilecheck/gen"
@@ -21,9 +20,8 @@ var clusterShapes = []string{
 
 func proofSweeps() []Sweep {
 	tilings := len(sweptTilings())
-	laws := slices.Insert(invariants.ProofLaws(), len(invariants.TilingLaws()), spec.TilingFanOut, spec.TilingDepth)
 	return []Sweep{{
-		Laws: laws, Subject: "cluster shapes", Evidence: spec.Proved, Units: len(clusterShapes) * tilings,
+		Laws: invariants.ProofLaws(), Subject: "cluster shapes", Evidence: spec.Proved, Units: len(clusterShapes) * tilings,
 		Bound: proofScope + " on " + strings.Join(clusterShapes, ", ") + ", by " + sweptTilingsText,
 		Run: func(ctx context.Context, unit int, _ uint64, tally *Tally) {
 			tile, err := model.ParseTile(clusterShapes[unit/tilings])
@@ -37,9 +35,9 @@ func proofSweeps() []Sweep {
 
 func proveInto(ctx context.Context, tally *Tally, c gen.Cast) {
 	tally.Cases++
-	_, findings := provePlan(ctx, c, invariants.DefaultMaxShapes)
+	_, findings := invariants.Prove(ctx, c.Tiling.Tiling, c.Tile, invariants.DefaultMaxShapes)
 	base := spec.Result{Counterexample: toJSON(c), Replay: proveCommand(c)}
-	for _, result := range findings.Results(provedLaws(c.Tiling.Tiling), base) {
+	for _, result := range findings.Results(invariants.ProofLaws(), base) {
 		if result.Verdict != spec.Holds {
 			tally.Record(result)
 		}
