@@ -102,7 +102,7 @@ func TestALongReportEndsWithItsFailure(t *testing.T) {
 	results[3] = spec.Result{
 		Law: spec.CastCausal, Subject: "wrong", Verdict: spec.Violated, Evidence: spec.Exhaustive, Cases: 2,
 		Findings: spec.Found(spec.CastCausal, "early", "too early"),
-		States: new(int64(1234)), LeastBuffer: new(2), Replay: "again",
+		States:   new(int64(1234)), LeastBuffer: new(2), Replay: "again",
 		Figure: &spec.Figure{Sequence: []spec.Moment{{Rank: 1, To: new(model.Rank(2)), Label: "sends 5", Fault: true}}},
 	}
 	report := New("verify", 1, results)
