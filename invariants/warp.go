@@ -47,10 +47,14 @@ func wrongVerdict(law spec.Law, refusal error, call string, args ...any) spec.Fi
 }
 
 // WarpShuffle checks warp/shuffle on every lane of a tile. Source gives the lane that a lane reads.
-func WarpShuffle(tile mesh.Mask, shuffle mesh.Shuffle, operand int, source func(mesh.Lane) (mesh.Lane, error)) spec.Findings {
+func WarpShuffle(tile mesh.Mask, shuffle mesh.Shuffle, operand int,
+	source func(mesh.Lane) (mesh.Lane, error),
+) spec.Findings {
 	lanes := lanesOf(tile)
 	for rank, lane := range lanes {
-		from, known := map[mesh.Shuffle]int{mesh.Xor: rank ^ operand, mesh.Up: rank - operand, mesh.Down: rank + operand}[shuffle]
+		from, known := map[mesh.Shuffle]int{
+			mesh.Xor: rank ^ operand, mesh.Up: rank - operand, mesh.Down: rank + operand,
+		}[shuffle]
 		if from < 0 || from >= len(lanes) {
 			from = rank
 		}
