@@ -10,6 +10,8 @@ import (
 	"github.com/tilecheck/tilecheck/internal/suite"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -37,6 +39,48 @@ func TestReducedSearchAgreesWithUnreduced(t *testing.T) {
 	}
 	if want := 4 * 7; len(kinds) != want {
 		t.Errorf("the programs cover %d mixes of network and faults, want %d", len(kinds), want)
+	}
+}
+
+// Random programs seldom have these shapes.
+func TestReductionsOnHardCases(t *testing.T) {
+	in, sum := program.Input.At(0), program.Output.At(0)
+	for name, c := range map[string]struct {
+		options explore.Options
+		write   func(*program.Builder)
+	}{
+		"a fold's first receive lets a sibling call for another message": {
+			explore.Options{Operator: spec.Exact}, func(b *program.Builder) {
+				fold := b.Thread(0)
+				fold.Copy(sum, in, 1)
+				fold.ReceiveCombine(program.AnyRank, sum, sum, 1)
+				first := fold.Last()
+				fold.ReceiveCombine(program.AnyRank, sum, sum, 1)
+				b.Thread(0).Send(3, in, 0).After = []program.Place{first}
+				b.Thread(1).Send(0, in, 1)
+				b.Thread(2).Send(0, in, 1)
+				late := b.Thread(3)
+				late.Receive(0, program.Scratch.At(0), 0)
+				late.Send(0, in, 1)
+			}},
+		"a rendezvous runs through a rank that has crashed": {
+			explore.Options{Network: explore.Rendezvous, Crashes: 1}, func(b *program.Builder) {
+				root, sender, relay, end := b.Thread(0), b.Thread(1), b.Thread(2), b.Thread(3)
+				sender.Send(2, in, 1)
+				sender.Send(0, in, 1)
+				relay.ReceiveSend(1, 3, sum, 1)
+				relay.Copy(sum, in, 1)
+				b.Thread(3).Send(0, in, 1)
+				end.Receive(2, sum, 1)
+				root.Receive(program.AnyRank, sum, 1)
+			}},
+	} {
+		b := program.NewBuilder(name, model.Call{Op: model.AllReduce, Members: testkit.Must(model.RowMajor(4)), Count: 1})
+		c.write(b)
+		m := explore.Program{Program: testkit.Must(b.Build())}
+		if findings := testkit.Must(explore.CrossCheck(t.Context(), m, c.options)); len(findings) > 0 {
+			t.Errorf("case %s: %v", name, findings)
+		}
 	}
 }
 

@@ -52,8 +52,10 @@ func (e Exploration) Run(ctx context.Context) (reports.Report, *formats.Story, e
 	var results []spec.Result
 	var story *formats.Story
 	for i, part := range parts {
-		found, err := explore.Check(ctx, part.model, e.Options)
-		if err != nil && len(part.broken) == 0 {
+		found, err := checkWithinBudget(ctx, part.model, e.Options)
+		if errors.Is(err, errUnbuilt) {
+			found = []spec.Result{e.unbuilt(part.subject, err)}
+		} else if err != nil && len(part.broken) == 0 {
 			return reports.Report{}, nil, e.placed(err)
 		}
 		for _, result := range found {
@@ -66,6 +68,9 @@ func (e Exploration) Run(ctx context.Context) (reports.Report, *formats.Story, e
 				result.Replay = e.replay()
 			}
 			results = append(results, result)
+		}
+		if errors.Is(err, errUnbuilt) {
+			break
 		}
 	}
 	return reports.New("explore", DefaultSeed, results), story, nil

@@ -48,19 +48,16 @@ type Outcome struct {
 // ErrViolated is why a search stops when its patience runs out.
 var ErrViolated = errors.New("the search stopped soon after it found a violation")
 
-// judgingCost is what judging a final state counts for in a budget of moves, beyond its run's length.
-const judgingCost = 8
-
 type searcher struct {
 	walker
 	Options
 	Outcome
 	ctx  context.Context
 	seen seen
-	// work counts moves and judgements; firstViolation is its value when a law first broke.
-	work, nextPoll, firstViolation int64
-	firstResult                    *Hash
-	firstRun                       Run
+	// These are amounts of work.
+	nextPoll, firstViolation int64
+	firstResult              *Hash
+	firstRun                 Run
 }
 
 // Search visits the states of a system, and leaves it in its first state.
@@ -73,7 +70,7 @@ func Search(ctx context.Context, system System, options Options) Outcome {
 
 func (s *searcher) visit(broken spec.Findings) bool {
 	s.record(broken)
-	if s.work++; s.work > s.nextPoll {
+	if s.work >= s.nextPoll {
 		s.poll()
 	}
 	if !s.seen.add(s.system.Store().Hash()) {
@@ -106,7 +103,6 @@ func (s *searcher) judge() {
 	if s.Endings++; ending.Complete {
 		s.Complete++
 	}
-	s.work += int64(judgingCost + len(s.path))
 	s.record(ending.Findings)
 	switch {
 	case ending.Result == nil:

@@ -42,16 +42,10 @@ func (s *shortener) breaks(findings spec.Findings) bool { return len(findings.Ag
 // searchBelow searches the runs that are shorter than a limit and than the best so far, and reports
 // whether it saw them all.
 func (s *shortener) searchBelow(moves func([]Move) []Move, limit int) bool {
-	depths, work := map[Hash]int{}, 0
-	w := walker{system: s.system}
-	w.moves = func(pending []Move) []Move {
-		all := moves(pending)
-		work += (len(all) - len(pending)) / 16
-		return all
-	}
+	depths := map[Hash]int{}
+	w := walker{system: s.system, moves: moves}
 	w.arrive = func(broken spec.Findings) bool {
-		work++
-		w.stopped = work > shorteningWork || s.ctx.Err() != nil
+		w.stopped = w.work > shorteningWork || s.ctx.Err() != nil
 		if len(w.path) < len(s.best) && s.breaks(broken) {
 			s.best = w.run()
 		}
@@ -63,7 +57,7 @@ func (s *shortener) searchBelow(moves func([]Move) []Move, limit int) bool {
 		return true
 	}
 	w.end = func() {
-		if work += judgingCost + len(w.path); s.breaks(s.system.End().Findings) {
+		if s.breaks(s.system.End().Findings) {
 			s.best = w.run()
 		}
 	}

@@ -16,9 +16,18 @@ type walker struct {
 	// end is told of each final state that the walk goes on from.
 	end func()
 
-	path    Run
+	path Run
+	// work counts moves made, and what listing moves and judging final states cost in the same coin.
+	work    int64
 	stopped bool
 }
+
+const (
+	// listedPerMove is how many moves can be listed in the time that it takes to make one.
+	listedPerMove = 16
+	// judgingCost is what judging a final state costs, beyond its run's length.
+	judgingCost = 8
+)
 
 // fork is a state with moves still to try: those on the stack of pending moves from first up.
 type fork struct {
@@ -35,7 +44,9 @@ func (w *walker) walk() {
 	for onward := w.arrive(nil); !w.stopped; {
 		if onward {
 			first := len(pending)
-			if pending = w.moves(pending); isFinal(pending[first:]) {
+			pending = w.moves(pending)
+			if w.work += int64(len(pending)-first) / listedPerMove; isFinal(pending[first:]) {
+				w.work += int64(judgingCost + len(w.path))
 				w.end()
 			}
 			if len(pending) > first {
@@ -50,6 +61,7 @@ func (w *walker) walk() {
 			forks = forks[:len(forks)-1]
 		}
 		store.Undo(top.mark)
+		w.work++
 		w.path = append(w.path[:top.depth], move)
 		onward = w.arrive(w.system.Do(move))
 	}

@@ -23,10 +23,8 @@ func (s *System) End() search.Ending {
 	for _, value := range s.machine.Memory {
 		s.scratch.final = append(s.scratch.final, spec.Value(value))
 	}
-	data := s.judge.Final(s.scratch.final)
-	ending.Findings = append(ending.Findings, data...)
-	// A wrong result differs from a right one too, but that is not the operator's doing.
-	if s.Operator == spec.Float && len(data.Against(spec.DataResult)) == 0 {
+	ending.Findings = append(ending.Findings, s.judge.Final(s.scratch.final)...)
+	if s.Operator == spec.Float {
 		ending.Result = new(s.hashResults())
 	}
 	return ending
