@@ -154,7 +154,8 @@ func BenchmarkRatioExploreToSPIN(b *testing.B) {
 		ours               commandLine
 		spin, optimisation string
 	}{
-		{"any-order/binary-4096-to-binary-28", anyOrder.with("--tile", "4096", "--tiling", "fanout:2"), "28 binary mailbox", "-O2"},
+		{"any-order/binary-4096-to-binary-28", anyOrder.with("--tile", "4096", "--tiling", "fanout:2"),
+			"28 binary mailbox", "-O2"},
 		{"any-order/star-1024-to-binary-28", anyOrder.with("--tile", "1024"), "28 binary mailbox", "-O2"},
 		// These searches have 510 states, and optimising them would take far longer than all the rest.
 		{"fixed-order/binary-128", explorer.with("--tile", "128", "--tiling", "fanout:2"), "128 binary per-link", "-O0"},

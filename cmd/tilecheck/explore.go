@@ -47,7 +47,7 @@ on a choice of networks and with crashes, drops and duplicates.`,
 			})
 		},
 	}
-	e.checkingFlags.register(cmd)
+	e.register(cmd)
 	e.model.register(cmd)
 	flags := cmd.Flags()
 	flags.Var(flagOf(&e.memory, "SIZE", "4GiB", parseMemory), "memory", "stop at this much memory, and report what is known")

@@ -149,7 +149,8 @@ func TestRareOrderIsCaught(t *testing.T) {
 func TestStandardAlgorithmsHold(t *testing.T) {
 	for _, algorithm := range program.Algorithms() {
 		p := testkit.Must(algorithm.Program(model.Call{Op: algorithm.Op, Members: testkit.Must(model.RowMajor(4)), Count: 4}))
-		if results := testkit.Must(explore.Check(t.Context(), explore.Program{Program: p}, explore.Options{})); spec.Overall(results) != spec.Holds {
+		results := testkit.Must(explore.Check(t.Context(), explore.Program{Program: p}, explore.Options{}))
+		if spec.Overall(results) != spec.Holds {
 			t.Errorf("%s %s: %+v", algorithm.Name, algorithm.Op, results)
 		}
 	}
@@ -181,7 +182,8 @@ func TestEachMechanismIsNeeded(t *testing.T) {
 		if with.Verdict != spec.Holds || without.Verdict != spec.Violated {
 			t.Fatalf("%s: %s with it, and %s without", mechanism, with.Verdict, without.Verdict)
 		}
-		if story := without.Figure.Sequence; len(story) != need.moments || !strings.Contains(string(without.Counterexample), `"shortest":true`) {
+		story, shortest := without.Figure.Sequence, strings.Contains(string(without.Counterexample), `"shortest":true`)
+		if len(story) != need.moments || !shortest {
 			t.Errorf("%s: the story has %d moments, want the shortest, of %d: %v", mechanism, len(story), need.moments, story)
 		}
 	}
@@ -222,7 +224,8 @@ func TestNoPassWithoutAWholeSearch(t *testing.T) {
 
 func TestReplayOfAHarmlessRunIsNoPass(t *testing.T) {
 	m := plain(model.Broadcast, "2", "block", anyOrder)
-	result, err := explore.Replay(t.Context(), m, explore.Options{}, json.RawMessage(`{"law":"program/no-deadlock","runs":[""]}`))
+	noMoves := json.RawMessage(`{"law":"program/no-deadlock","runs":[""]}`)
+	result, err := explore.Replay(t.Context(), m, explore.Options{}, noMoves)
 	if err != nil || result.Verdict != spec.Inconclusive {
 		t.Errorf("got %s, %v", result.Verdict, err)
 	}

@@ -173,9 +173,8 @@ func (e Exploration) scheduleModels() (parts []explored, err error) {
 }
 
 func (e Exploration) programModels() (parts []explored, err error) {
-	if e.Lowering.AnyOrder || e.Lowering.Rounds > 1 || e.Untagged {
-		return nil, e.placed(errors.New("a program lists its own calls, tags and receives, " +
-			"so it takes no --receive any, --rounds or --untagged"))
+	if e.Lowering.AnyOrder || e.Untagged {
+		return nil, e.placed(errors.New("a program has its own tags and receives, so it takes no --receive any or --untagged"))
 	}
 	programs, err := formats.ReadPrograms(*e.Source)
 	for _, p := range programs {
@@ -187,6 +186,14 @@ func (e Exploration) programModels() (parts []explored, err error) {
 			subject += map[bool]string{true: " (in place)", false: " (out of place)"}[p.Ranks[0].InPlace]
 		}
 		parts = append(parts, explored{subject: subject, model: explore.Program{Program: p}})
+		if rounds := e.Lowering.Rounds; rounds > 1 {
+			repeated, err := backToBack(p, rounds)
+			if err != nil {
+				return nil, e.placed(err)
+			}
+			subject += fmt.Sprintf(", %d rounds", rounds)
+			parts = append(parts, explored{subject: subject, model: explore.Program{Program: repeated}})
+		}
 	}
 	return parts, err
 }

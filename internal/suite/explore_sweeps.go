@@ -34,7 +34,10 @@ func exploreSweeps() []Sweep {
 			"small random programs", 300, rapid.Uint64()),
 		Property[exploreCase]{Laws: []spec.Law{spec.ClaimRoutingSurvivesCrash}, Check: exploreCase.checkCrash}.Search(
 			func(yield func(exploreCase) bool) {
-				for unit := 0; unit < len(exploredShapes) && yield(exploreCase{Cast: exploredCasts(unit)[0], Crashes: 1}); unit++ {
+				for unit := range exploredShapes {
+					if !yield(exploreCase{Cast: exploredCasts(unit)[0], Crashes: 1}) {
+						return
+					}
 				}
 			}),
 	}

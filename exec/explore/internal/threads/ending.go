@@ -53,7 +53,8 @@ func (s *System) results(yield func(resultSlot, spec.Value) bool) {
 		for member, part := range parts {
 			for slot := range meaning.OutputLen(model.Index(member)) {
 				at := resultSlot{part.Rank, program.Output.At(part.Output + slot)}
-				if promises(meaning, meaning.Want(model.Index(member), slot)) && !yield(at, spec.Value(s.machine.Get(at.rank, at.slot))) {
+				promised := promises(meaning, meaning.Want(model.Index(member), slot))
+				if promised && !yield(at, spec.Value(s.machine.Get(at.rank, at.slot))) {
 					return
 				}
 			}

@@ -223,7 +223,10 @@ func (s *System) findFolds() {
 
 func (w *wiring) threadsOf(rank model.Index) iter.Seq[threadID] {
 	return func(yield func(threadID) bool) {
-		for t := w.firstThread[rank]; t < w.firstThread[rank+1] && yield(t); t++ {
+		for t := w.firstThread[rank]; t < w.firstThread[rank+1]; t++ {
+			if !yield(t) {
+				return
+			}
 		}
 	}
 }
