@@ -13,7 +13,7 @@ import (
 
 func ringAllReduce(ranks int) *program.Program {
 	ring := testkit.Must(program.FindAlgorithm("ring", model.AllReduce))
-	return testkit.Must(ring.Program(callOf(model.AllReduce, ranks, ranks)))
+	return testkit.Must(ring.Program(collectiveOn(model.AllReduce, ranks, ranks)))
 }
 
 // splitRing gives the sends and the receives of each rank a thread of their own. A chunk is then sent by

@@ -205,7 +205,7 @@ func (c *programCheck) watchLengths(n stepNo, chunks []spec.Value) {
 		case !known || learnt == n:
 			c.blameLength(n, block)
 			return
-		default:
+		case len(w.needs) == 0 || w.needs[len(w.needs)-1].later != n || w.blocks[len(w.blocks)-1] != block:
 			w.needs, w.blocks = append(w.needs, precedence{learnt, n, int32(len(w.blocks)), true}), append(w.blocks, block)
 		}
 	}

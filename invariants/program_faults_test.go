@@ -31,7 +31,7 @@ func pairedAllGather(rounds int) *program.Program {
 			steps += fmt.Sprintf("; o%d >%d t1; <%d =o%d t1", (r+3*k)%5, r^1, r^1, (r^1+3*k)%5)
 		}
 		return steps
-	}), callOf(model.AllGather, 5, 1))
+	}), collectiveOn(model.AllGather, 5, 1))
 }
 
 // toAll has each of three ranks send its input to the others, and keep every input in scratch.
@@ -39,7 +39,7 @@ func toAll(op model.Op, then func(r int) string) *program.Program {
 	return programOf(eachRank(3, func(r int) string {
 		a, b := (r+1)%3, (r+2)%3
 		return fmt.Sprintf("i0 =s%d; i0 >%d; i0 >%d; <%d =s%d; <%d =s%d; %s", r, a, b, a, a, b, b, then(r))
-	}), callOf(op, 3, 1))
+	}), collectiveOn(op, 3, 1))
 }
 
 func passing(arguments ...model.Arguments) *program.Program {
@@ -66,26 +66,26 @@ type knownFault struct {
 // knownFaults are the kinds of fault in public bug reports against collective libraries.
 func knownFaults() []knownFault {
 	type ranks = []model.Rank
-	cast6, cast4 := callOf(model.Broadcast, 6, 1), callOf(model.Broadcast, 4, 1)
+	cast6, cast4 := collectiveOn(model.Broadcast, 6, 1), collectiveOn(model.Broadcast, 4, 1)
 	const groups = "1: <0 =o0 | 3: <2 =o0 | 0: i0 =o0; o0 >1; o0 >2"
 	const intoOutput = "1: i0 >0 | 0: <1 =o0; +i0 =o0 swap"
 	row := model.Call{Op: model.Broadcast, Members: testkit.Must(model.List(2, 3)), Root: 2, Count: 1}
 	sum := model.Call{Op: model.Reduce, Members: testkit.Must(model.List(1, 2)), Root: 1, Count: 1}
 	alone := model.Call{Op: model.Reduce, Members: testkit.Must(model.List(1)), Root: 1, Count: 1}
-	reduce2, reduce3, cast2 := callOf(model.Reduce, 2, 1), callOf(model.Reduce, 3, 1), callOf(model.Broadcast, 2, 6)
+	reduce2, reduce3, cast2 := collectiveOn(model.Reduce, 2, 1), collectiveOn(model.Reduce, 3, 1), collectiveOn(model.Broadcast, 2, 6)
 	pieces := model.Call{Op: model.Scatter, Members: cast4.Members, Counts: []int{2, 2, 1, 0}}
 	const scatter = "1: <0 =o0 x2 | 2: <0 =o0 | 3: <0 =o0 x%d | 0: i0 =o0 x2; i2 >1 x2; i4 >2; i6 >3 x%[1]d"
 	empty := model.Call{Op: model.AllToAll, Members: cast2.Members, Matrix: [][]int{{0, 0}, {1, 0}}}
 	const reads = "0: i0 =o0; i1 >1 lend; <1 =o1%s | 1: i1 =o1; i0 >0 lend; <0 =o0%s"
 	const twoCalls = "0: i0 =o0 x2; i0 >1 t5; i1 >1 t%d c1 | 1: <0 =o1 t%[1]d c1; <0 =o0 t5"
-	one := callOf(model.Broadcast, 2, 1)
+	one := collectiveOn(model.Broadcast, 2, 1)
 	inOrder := func(int) string { return "s0 =o0; +s1 =o0; +s2 =o0" }
 	return []knownFault{
 		{"M1 the last group is skipped", programOf(groups+"; o0 >4 | 2: <0 =o0; o0 >3 | 4: <0 =o0; o0 >5 | 5: <4 =o0", cast6),
 			programOf(groups+"| 2: <0 =o0; o0 >3", cast6), spec.DataResult, "undefined", ranks{4}},
 		{"M2 the group size does not divide", pairedAllGather(4), pairedAllGather(1), spec.DataResult, "undefined", ranks{0}},
-		{"M3 the tail belongs to no piece", programOf("0: i0 =o0 | 0: i1 =o1 x2", callOf(model.Reduce, 1, 3)),
-			programOf("0: i0 =o0 | 0: i1 =o1", callOf(model.Reduce, 1, 3)), spec.DataResult, "undefined", ranks{0}},
+		{"M3 the tail belongs to no piece", programOf("0: i0 =o0 | 0: i1 =o1 x2", collectiveOn(model.Reduce, 1, 3)),
+			programOf("0: i0 =o0 | 0: i1 =o1", collectiveOn(model.Reduce, 1, 3)), spec.DataResult, "undefined", ranks{0}},
 		{"D1 the message returns to its group", programOf(groups+"| 2: <0 =o0; o0 >3", cast4),
 			programOf(groups+"| 2: <0 =o0; o0 >3; o0 >1", cast4), spec.ProgramLeftover, "left-over", ranks{2, 1}},
 		{"D2 an in-place receive", programOf(intoOutput, reduce2), inPlace(programOf(intoOutput, reduce2)),
@@ -101,10 +101,10 @@ func knownFaults() []knownFault {
 			programOf("1: i0 >0 | 0: <1 +i0 =o0 swap", reduce2), spec.DataOrder, "out-of-order", ranks{0}},
 		{"O2 a ring starts each chunk elsewhere",
 			programOf("0: i0 >1 x3; <2 =o0 | 1: <0 +i0 >2 x3 swap; <2 =o0 | 2: <1 +i0 =s0 x3 swap; s0 >0; s1 >1; s2 =o0",
-				callOf(model.ReduceScatter, 3, 1)),
+				collectiveOn(model.ReduceScatter, 3, 1)),
 			programOf(eachRank(3, func(r int) string {
 				return fmt.Sprintf("i%d >%d; <%[1]d +i%[2]d >%[2]d swap; <%[1]d +i%[3]d =o0 swap", (r+2)%3, (r+1)%3, r)
-			}), callOf(model.ReduceScatter, 3, 1)), spec.DataOrder, "out-of-order", ranks{0}},
+			}), collectiveOn(model.ReduceScatter, 3, 1)), spec.DataOrder, "out-of-order", ranks{0}},
 		{"A1 each rank starts from its own", toAll(model.AllReduce, inOrder), toAll(model.AllReduce, func(r int) string {
 			return []string{inOrder(0), "s1 =o0; +s0 =o0; +s2 =o0", "s2 =o0; +s0 =o0; +s1 =o0"}[r]
 		}), spec.DataAgreement, "disagree", ranks{0, 2}},
@@ -122,12 +122,12 @@ func knownFaults() []knownFault {
 			programOf("0: <1 =o0 | 1: i0 >0; <0 =o0 x0", empty), spec.ProgramDeadlock, "never-sent", ranks{1, 0}},
 		{"K2 different collectives", passing(counted(model.AllReduce, 1, 0), counted(model.AllReduce, 1, 0)),
 			passing(counted(model.AllReduce, 1, 0), counted(model.AllGather, 1, 0)), spec.CallSequence, "other-call", ranks{1, 0}},
-		{"K2 as steps", programOf("0: i0 >1; <1 +i0 =o0 | 1: i0 >0; <0 +i0 =o0 swap", callOf(model.AllReduce, 2, 1)),
-			programOf("0: i0 >1; <1 +i0 =o0 | 1: i0 >0 t1; <0 =o0 t1", callOf(model.AllReduce, 2, 1)),
+		{"K2 as steps", programOf("0: i0 >1; <1 +i0 =o0 | 1: i0 >0; <0 +i0 =o0 swap", collectiveOn(model.AllReduce, 2, 1)),
+			programOf("0: i0 >1; <1 +i0 =o0 | 1: i0 >0 t1; <0 =o0 t1", collectiveOn(model.AllReduce, 2, 1)),
 			spec.ProgramDeadlock, "never-sent", ranks{0, 1}},
 		{"R1 returns while a peer reads",
-			programOf(fmt.Sprintf(reads, "; s0 >1 x0; <1 =s0 x0", "; s0 >0 x0; <0 =s0 x0"), callOf(model.AllToAll, 2, 1)),
-			programOf(fmt.Sprintf(reads, "; s0 >1 x0", "; <0 =s0 x0"), callOf(model.AllToAll, 2, 1)),
+			programOf(fmt.Sprintf(reads, "; s0 >1 x0; <1 =s0 x0", "; s0 >0 x0; <0 =s0 x0"), collectiveOn(model.AllToAll, 2, 1)),
+			programOf(fmt.Sprintf(reads, "; s0 >1 x0", "; <0 =s0 x0"), collectiveOn(model.AllToAll, 2, 1)),
 			spec.ProgramRace, "returns-early", ranks{0}},
 		{"T1 two operations share a tag", programOf(fmt.Sprintf(twoCalls, 4), one, one), programOf(fmt.Sprintf(twoCalls, 5), one, one),
 			spec.ProgramMatching, "cross-talk", ranks{1, 0}},

@@ -29,6 +29,8 @@ type stepOrder struct {
 	released []stepNo
 	// pressure holds the receive, if any, that a step waits for because connections are bounded.
 	pressure map[stepNo]stepNo
+	// handover holds, in a rendezvous, the receive with which each send ends.
+	handover map[stepNo]stepNo
 	// enter and span label a spanning forest: a step's descendants have the span numbers from enter.
 	enter, span []int32
 	byRank      [][]stepNo
@@ -61,15 +63,15 @@ func (o *stepOrder) addBackPressure(buffer int) {
 	if !slices.Contains(o.racyRanks(), true) {
 		return
 	}
-	o.pressure = map[stepNo]stepNo{}
+	o.pressure, o.handover = map[stepNo]stepNo{}, map[stepNo]stepNo{}
 	receives, sends := map[wireKey][]stepNo{}, map[wireKey]int{}
 	for _, n := range o.ran {
 		if send := o.match[n]; send != noStep {
 			sender := o.owner[send]
 			key := outLane(sender, o.stepAt(send)).wireKey
 			receives[key] = append(receives[key], n)
-			if buffer == 0 && send+1 < sender.at() {
-				o.pressure[send+1] = n
+			if buffer == 0 {
+				o.handover[send] = n
 			}
 		}
 		if step := o.stepAt(n); buffer > 0 && step.Kind.Sends() {
@@ -97,13 +99,22 @@ func (o *stepOrder) causes(list []stepNo, n stepNo) []stepNo {
 		list = append(list, receive)
 	}
 	if n > s.first {
-		list = append(list, n-1)
+		list = append(o.appendHandover(list, n-1), n-1)
 	}
 	for _, on := range o.stepAt(n).After {
-		list = append(list, o.released[o.strands[s.rank][on.Thread].first+stepNo(on.Step)])
+		release := o.released[o.strands[s.rank][on.Thread].first+stepNo(on.Step)]
+		list = append(o.appendHandover(list, release), release)
 	}
 	if o.match[n] != noStep {
 		list = append(list, o.match[n])
+	}
+	return list
+}
+
+// appendHandover appends the other half of a step's rendezvous, if it has one.
+func (o *stepOrder) appendHandover(list []stepNo, n stepNo) []stepNo {
+	if receive, ok := o.handover[n]; ok {
+		return append(list, receive)
 	}
 	return list
 }

@@ -201,7 +201,7 @@ func TestOneRunAgreesWithEveryInterleaving(t *testing.T) {
 	random, reached := rand.New(rand.NewPCG(1, 2)), map[string]int{}
 	for range 500 {
 		text := randomProgram(random)
-		p := programOf(text, callOf(model.AllReduce, 3, 0))
+		p := programOf(text, collectiveOn(model.AllReduce, 3, 0))
 		report, free := checkProgram(p, Assumptions{}), plainly(p, 99)
 		if slices.ContainsFunc(report.Findings, func(f spec.Finding) bool { return f.Kind == "many-matches" }) {
 			reached["undecided"]++

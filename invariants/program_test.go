@@ -66,7 +66,7 @@ func relayed(wait string) string {
 }
 
 func TestProgramReports(t *testing.T) {
-	none, sum1, cast := callOf(model.AllReduce, 1, 0), callOf(model.Reduce, 1, 1), callOf(model.Broadcast, 2, 1)
+	none, sum1, cast := collectiveOn(model.AllReduce, 1, 0), collectiveOn(model.Reduce, 1, 1), collectiveOn(model.Broadcast, 2, 1)
 	trade := model.Call{Op: model.Exchange, Members: cast.Members, Matrix: [][]int{{0, 2}, {0, 0}}}
 	const lengths = "0: i0 =o0; i1 >1; <1 =o1; i2 >1 x2 t1 | 1: i1 =o1; i0 >0; "
 	padded := model.Call{Op: model.AllReduce, Members: cast.Members, Count: 2, Whole: true, Padding: []model.Element{{Rank: 1, Slot: 1}}}
@@ -77,7 +77,7 @@ func TestProgramReports(t *testing.T) {
 	const twoTags = "0: s0 >1 x0 | 0: s0 >1 x0 t1 %s | 1: <0 =s0 x0; <0 =s0 x0 t1"
 	const twoWildcards = "0: <* =s0 x0; s0 >2 x0; <* =s0 x0 | 1: s0 >0 x0 | 2: "
 	ring := func(n int) *program.Program {
-		return programOf(eachRank(n, func(r int) string { return fmt.Sprintf("<%d =s0", (r+1)%n) })+"9: <0 =s0", none)
+		return programOf(eachRank(n, func(r int) string { return fmt.Sprintf("<%d =s0; s0 >%d; s0 >9", (r+1)%n, (r+n-1)%n) })+"9: <0 =s0", none)
 	}
 	nine := func(r int) string {
 		steps := "i0 =s0"
@@ -103,13 +103,13 @@ func TestProgramReports(t *testing.T) {
 		{"a lent chunk that nothing wrote", programOf("0: s0 >1 lend | 1: <0 =s0", none), free},
 		{"doubled again and again", programOf("0: i0 =o0"+strings.Repeat("; +o0 =o0", 3), sum1), free},
 		{"doubled past counting", programOf("0: i0 =o0"+strings.Repeat("; +o0 =o0", 70), sum1), free},
-		{"a sum added twice", programOf("1: i0 >0 | 0: <1 +i0 =o0; +o0 =o0", callOf(model.Reduce, 2, 1)), free},
-		{"many missing", programOf("0: i0 =o0", callOf(model.Reduce, 6, 1)), free},
+		{"a sum added twice", programOf("1: i0 >0 | 0: <1 +i0 =o0; +o0 =o0", collectiveOn(model.Reduce, 2, 1)), free},
+		{"many missing", programOf("0: i0 =o0", collectiveOn(model.Reduce, 6, 1)), free},
 		{"the identity as a result", programOf("0: =o0", sum1), free},
 		{"padding masked", programOf(fmt.Sprintf(sumOfAll, "=s0;"), padded), free},
 		{"padding let in", labelled, free},
-		{"a large disagreement", programOf(eachRank(9, nine), callOf(model.AllReduce, 9, 1)), free},
-		{"the same with exact numbers", programOf(eachRank(9, nine), callOf(model.AllReduce, 9, 1)), Assumptions{Operator: spec.Exact}},
+		{"a large disagreement", programOf(eachRank(9, nine), collectiveOn(model.AllReduce, 9, 1)), free},
+		{"the same with exact numbers", programOf(eachRank(9, nine), collectiveOn(model.AllReduce, 9, 1)), Assumptions{Operator: spec.Exact}},
 		{"lengths first", programOf(lengths+"<0 =o0; <0 =o2 x2 t1", trade), free},
 		{"lengths last", programOf(lengths+"<0 =o2 x2 t1; <0 =o0", trade), free},
 		{"lengths in another thread", programOf(lengths+"<0 =o0 | 1: <0 =o2 x2 t1", trade), free},

@@ -10,7 +10,7 @@ import (
 	"github.com/tilecheck/tilecheck/model/program"
 )
 
-func callOf(op model.Op, ranks, count int) model.Call {
+func collectiveOn(op model.Op, ranks, count int) model.Call {
 	return model.Call{Op: op, Members: testkit.Must(model.RowMajor(ranks)), Count: count}
 }
 

@@ -189,7 +189,11 @@ func (f *programFile) assemble() (*program.Program, error) {
 			p.Ranks[stated.position].InPlace, p.Ranks[stated.position].Shift = true, stated.Shift
 		}
 	}
-	return p, p.Validate()
+	layout, err := p.Layout()
+	if err == nil && layout.Cells == 0 && !slices.ContainsFunc(f.ranks, statedProcess.acts) {
+		return nil, errorAt(f.call.line, "there are no chunks and no steps, so there is nothing to check")
+	}
+	return p, err
 }
 
 func (f *programFile) resolveCalls() (calls []model.Call, err error) {
@@ -257,6 +261,10 @@ type statedProcess struct {
 	line      int
 	position  model.Index
 	arguments []statedArguments
+}
+
+func (p statedProcess) acts() bool {
+	return len(p.arguments) > 0 || slices.ContainsFunc(p.Threads, func(t program.Thread) bool { return len(t) > 0 })
 }
 
 var processKeys = []string{"rank", "scratch", "in_place_at", "steps", "threads", "arguments"}

@@ -70,6 +70,7 @@ func TestProgramRefusals(t *testing.T) {
 		`{"op": "reduce", "ranks": 2, "programs": []}`:   "nothing to check",
 		`{"ranks": 2000000}`:                             "limit of 2^20",
 		`{"op": "reduce", "programs": [{"rank": 0}]}`:    `"ranks" is missing`,
+		file(`"op": "scan", "count": 0`):                 "nothing to check",
 		file(`"name": "x"`):                              `"op" is missing`,
 		file(`"op": "scan"`) + "{}":                      "more text follows",
 		file(`"format": "tilecheck-program/2"`):          "is needed here",
