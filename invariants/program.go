@@ -93,7 +93,7 @@ type programCheck struct {
 	machine  *program.Machine[spec.Value]
 	judge    *Judge
 	findings spec.Findings
-	// writer holds the last step to write each cell, and maker the first step to compute each value.
+	// writer holds the last step to write each cell, and maker the first step to compute each combination.
 	writer, maker []stepNo
 	payloads      payloadPool
 	lengths       lengthWatch
@@ -107,7 +107,7 @@ func newProgramCheck(ctx context.Context, p *program.Program, assume Assumptions
 	}
 	c := &programCheck{assume: assume, machine: machine, writer: slices.Repeat([]stepNo{noStep}, machine.Cells)}
 	c.programRun = newProgramRun(ctx, p, c.perform)
-	c.maker = slices.Repeat([]stepNo{noStep}, terms.Len())
+	c.maker = make([]stepNo, terms.Len(), 2*terms.Len())
 	if c.judge, err = NewJudge(p, machine.Layout, terms); err != nil {
 		return nil, err
 	}

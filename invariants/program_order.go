@@ -153,10 +153,12 @@ func (o *stepOrder) labelForest() {
 	parent := make([]stepNo, len(o.time))
 	o.enter, o.span = make([]int32, len(o.time)), make([]int32, len(o.time))
 	var causes []stepNo
+	for n := range parent { // in the order of memory, not of time, and then only the events that happened are used
+		causes = o.causes(append(causes[:0], noStep), stepNo(n))
+		parent[n] = causes[len(causes)-1]
+	}
 	for _, n := range slices.Backward(o.events) {
-		o.span[n]++
-		causes = o.causes(append(causes[:0], noStep), n)
-		if parent[n] = causes[len(causes)-1]; parent[n] != noStep {
+		if o.span[n]++; parent[n] != noStep {
 			o.enter[n] = 1 + o.span[parent[n]] // relative to the parent, until the next loop
 			o.span[parent[n]] += o.span[n]
 		}

@@ -72,23 +72,44 @@ func (c *programCheck) checkRaces(order *stepOrder) bool {
 	log := accessLog{stepOrder: order, layout: c.machine.Layout, cells: make([]cellHistory, c.machine.Cells)}
 	// In a rendezvous the sender waits until its buffer has been read, so lending changes nothing.
 	lends := func(step *program.Step) bool { return step.Lend && (c.assume.Buffer == nil || *c.assume.Buffer > 0) }
+	// Each rank's accesses are taken together, which is kinder to the cache. A borrower is listed as ^n.
+	accesses := make([][]stepNo, len(racy))
 	for _, n := range c.ran {
 		if send := c.match[n]; send != noStep && c.owner[send].lent && lends(c.stepAt(send)) {
-			log.borrow(n, c.owner[send].rank, c.stepAt(send))
+			accesses[c.owner[send].rank] = append(accesses[c.owner[send].rank], ^n)
 		}
-		rank, step := c.owner[n].rank, c.stepAt(n)
-		if racy[rank] && step.Kind.Reads() && !lends(step) {
-			log.access(n, rank, step.Src, step.Len(), false)
-		}
-		if racy[rank] && step.Kind.Writes() {
-			log.access(n, rank, step.Dst, step.Len(), true)
+		if rank := c.owner[n].rank; racy[rank] {
+			accesses[rank] = append(accesses[rank], n)
 		}
 	}
-	races := order.unproven(log.questions)
+	var races []precedence
+	for r, steps := range accesses {
+		for _, n := range steps {
+			log.add(n, model.Index(r), lends)
+		}
+		if len(races) < unprovenKept {
+			races = append(races, order.unproven(log.questions)...)
+		}
+		log.questions, log.reads = log.questions[:0], log.reads[:0]
+	}
 	for _, race := range races {
 		c.blameRace(order, race)
 	}
 	return len(races) > 0
+}
+
+func (l *accessLog) add(n stepNo, rank model.Index, lends func(*program.Step) bool) {
+	if n < 0 {
+		l.borrow(^n, rank, l.stepAt(l.match[^n]))
+		return
+	}
+	step := l.stepAt(n)
+	if step.Kind.Reads() && !lends(step) {
+		l.access(n, rank, step.Src, step.Len(), false)
+	}
+	if step.Kind.Writes() {
+		l.access(n, rank, step.Dst, step.Len(), true)
+	}
 }
 
 // borrow logs the read that a receive makes of a lent buffer, which must come before the lender returns.

@@ -33,6 +33,8 @@ type strand struct {
 	// onward is the listener that it would pass a message on to, and since is when it began to listen.
 	onward *strand
 	since  int
+	// fetched only keeps the compiler from dropping the reads of fetch.
+	fetched int
 	// listed says that it is among the cramped threads, and lent that it has lent a buffer.
 	listed, lent bool
 }
@@ -40,6 +42,18 @@ type strand struct {
 func (s *strand) done() bool          { return int(s.next) == len(s.steps) }
 func (s *strand) step() *program.Step { return &s.steps[s.next] }
 func (s *strand) at() stepNo          { return s.first + stepNo(s.next) }
+
+// stepsFetched is how many steps of a thread are brought into the cache at once.
+const stepsFetched = 16
+
+// fetch reads the next few steps. When a thousand threads take turns, each step would otherwise be a cache
+// miss of its own; read together, the misses overlap.
+func (s *strand) fetch() {
+	ahead := s.steps[s.next:min(len(s.steps), int(s.next)+stepsFetched)]
+	for i := range ahead {
+		s.fetched += int(ahead[i].Kind) + len(ahead[i].After)
+	}
+}
 
 type wireKey struct {
 	from, to model.Index
@@ -273,7 +287,9 @@ func (r *programRun) execute(s *strand, received parcel) parcel {
 		s.published = s.next
 		r.wake(&s.dependents)
 	}
-	s.next++
+	if s.next++; s.next%stepsFetched == 0 {
+		s.fetch()
+	}
 	s.met, s.listening, s.needsRoom, s.parked = 0, false, false, nil
 	return sent
 }

@@ -3,6 +3,7 @@ package spec
 import (
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/tilecheck/tilecheck/model"
@@ -92,6 +93,9 @@ func (t *Terms) Undefined() Value { return Undefined }
 func (t *Terms) Identity() Value { return Identity }
 
 func (t *Terms) add(node term) Value {
+	if len(t.terms) == cap(t.terms) {
+		t.terms = slices.Grow(t.terms, len(t.terms)) // append alone would copy a large table many times
+	}
 	t.terms = append(t.terms, node)
 	return Value(len(t.terms) - 1)
 }

@@ -112,7 +112,10 @@ func (l *Layout) place(process *Process, buffers *[3]extent) error {
 	out.start = l.Cells + max(0, -shift)
 	in.start = out.start + shift
 	*scratch = extent{max(in.start+in.length, out.start+out.length), process.Scratch}
-	if l.Cells = scratch.start + min(process.Scratch, process.ScratchUsed()); l.Cells > MaxChunks {
+	if l.Cells = scratch.start; process.Scratch > 0 {
+		l.Cells += min(process.Scratch, process.ScratchUsed())
+	}
+	if l.Cells > MaxChunks {
 		return errTooManyChunks
 	}
 	return nil
