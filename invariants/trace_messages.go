@@ -18,7 +18,9 @@ func (a *audit) checkLink(link *ledger.Link) {
 	for i, send := range link.Sends[:min(len(link.Sends), len(link.Receives))] {
 		if receive := link.Receives[i]; unmatched(send) && unmatched(receive) && (a.Closed || !a.UnorderedLinks) {
 			changed[send], changed[receive] = true, true
-			a.blame(spec.TraceMessages, "changed", func() string { return a.Tell(receive) + ", but " + a.Tell(send) }, receive, send)
+			a.blame(spec.TraceMessages, "changed", func() string {
+				return a.Tell(receive) + ", but " + a.Tell(send)
+			}, receive, send)
 		}
 	}
 	if !a.Closed {

@@ -40,7 +40,8 @@ seed. The results are compared with the pure executor's, and the trace is checke
 	flags.Var(flagOf(&runner.Op, "OP", "broadcast", model.ParseOp), "op", "broadcast, scatter, gather, reduce or allreduce")
 	flags.Var(flagOf(&runner.Rounds, "N", "", parsePositive), "rounds",
 		"how many to run back to back (default 1, or 2 with --fault)")
-	flags.StringVar((*string)(&runner.Combine), "combine", "", "a reduction's `OPERATOR`: sum (the default), min, max or append")
+	flags.StringVar((*string)(&runner.Combine), "combine", "",
+		"a reduction's `OPERATOR`: sum (the default), min, max or append")
 	flags.BoolVar(&runner.InRankOrder, "rank-order", false, "gather or reduce in rank order, as MPI does, not in preorder")
 	flags.Uint64Var(&runner.Seed, "seed", suite.DefaultSeed, "the `N` that draws the inputs and perturbs the timing")
 	flags.StringVar((*string)(&runner.Fault), "fault", "",

@@ -53,7 +53,9 @@ func (o TraceOptions) judge(ctx context.Context, t model.Trace, laws spec.Filter
 			}
 		}
 		if reason := logged.whySkipped(result.Law, result.Verdict); reason != "" {
-			*result = spec.Result{Law: result.Law, Subject: base.Subject, Evidence: spec.Observed, Verdict: spec.Skipped, Message: reason}
+			*result = spec.Result{
+				Law: result.Law, Subject: base.Subject, Evidence: spec.Observed, Verdict: spec.Skipped, Message: reason,
+			}
 		}
 	}
 	if o.History == "" || page == "" {

@@ -181,7 +181,8 @@ func (c RunCase) execute(ctx context.Context) (ran, error) {
 		return ran{}, err
 	}
 	calls := c.calls(schedule.Group)
-	outcome, err := exec.RunRounds(ctx, schedule, calls, exec.Options{Seed: c.Seed, Trace: true, Combine: c.Combine, Fault: c.Fault})
+	options := exec.Options{Seed: c.Seed, Trace: true, Combine: c.Combine, Fault: c.Fault}
+	outcome, err := exec.RunRounds(ctx, schedule, calls, options)
 	if outcome.Trace == nil {
 		return ran{}, err
 	}

@@ -20,7 +20,8 @@ func execSweeps() []Sweep {
 	return []Sweep{
 		DenotationLaw().Sampled("random runs up to 256 members", 1000, RunCases(1, 256)),
 		runProperty(checkRun, anyOp...).Sampled(subject, 400, RunCases(1, 64)),
-		runProperty(checkRun, spec.LinearRound).Sampled(subject, 150, RunCases(1, 64, model.Gather, model.Reduce, model.AllReduce)),
+		runProperty(checkRun, spec.LinearRound).
+			Sampled(subject, 150, RunCases(1, 64, model.Gather, model.Reduce, model.AllReduce)),
 		runProperty(checkRun, spec.LinearLog).Sampled(subject, 150, RunCases(1, 64, model.Broadcast, model.Scatter)),
 		runProperty(checkPlantedRun, spec.ExecPlantedFault).Sampled("random runs up to 16 members", 200, FaultyRuns(16)),
 	}
@@ -70,7 +71,8 @@ func checkPlantedRun(c RunCase) spec.Findings {
 	if err != nil {
 		return spec.Findings{{Law: spec.ExecPlantedFault, Kind: "refused", Message: err.Error(), Unsure: true}}
 	}
-	if findings, _ := traceFindings(context.Background(), run.trace); findings.Against(catchers[c.Fault]).Verdict() != spec.Violated {
+	findings, _ := traceFindings(context.Background(), run.trace)
+	if findings.Against(catchers[c.Fault]).Verdict() != spec.Violated {
 		return spec.Found(spec.ExecPlantedFault, "missed", "%s does not notice the fault", catchers[c.Fault])
 	}
 	return nil
@@ -101,7 +103,8 @@ func DenotationLaw() Property[RunCase] {
 		}
 		want := denotation(call, tree)
 		if i := firstDifference(got, want); i >= 0 {
-			return spec.Found(spec.ExecDenotation, "differs", "the pure executor gives %s, not %s", itemAt(got, i), itemAt(want, i))
+			return spec.Found(spec.ExecDenotation, "differs",
+				"the pure executor gives %s, not %s", itemAt(got, i), itemAt(want, i))
 		}
 		return nil
 	}, spec.ExecDenotation)

@@ -73,7 +73,9 @@ func Plainly(t model.Trace) map[spec.Law]bool {
 }
 
 // search looks for an order of the picked events that step allows and that ends in a settled state.
-func search[S comparable](t model.Trace, picked func(model.Event) bool, step func(S, model.Event) (S, bool), settled func(S) bool) bool {
+func search[S comparable](
+	t model.Trace, picked func(model.Event) bool, step func(S, model.Event) (S, bool), settled func(S) bool,
+) bool {
 	ops := []porcupine.Operation{{Call: math.MaxInt64, Return: math.MaxInt64}}
 	for _, e := range t.Events {
 		if picked(e) {
