@@ -93,6 +93,8 @@ func (j judge) read(r Request, id int, line []byte) outcome {
 	switch {
 	case reply.get("panic").given():
 		o.findings = spec.Found(spec.ConformNoCrash, "panic", "it panics: %s", reason(reply.get("panic")))
+	case string(reply.object["unsupported"]) == "true":
+		o.unsupported = true
 	case reply.get("error").given():
 		if r.Type == "layout" {
 			o.findings = invariants.LayoutRefusal(r.call(), reason(reply.get("error")))
@@ -100,8 +102,6 @@ func (j judge) read(r Request, id int, line []byte) outcome {
 			o.findings = spec.Found(spec.ConformAccepts, "refused",
 				"the request is lawful, but is refused: %s", reason(reply.get("error")))
 		}
-	case string(reply.object["unsupported"]) == "true":
-		o.unsupported = true
 	default:
 		if o.findings = topicOf(r.Type).judge(j, r, reply); reply.err != nil {
 			o.findings = spec.Found(spec.ConformWellFormed, "bad key", "in the reply, %v", reply.err)

@@ -2,6 +2,7 @@ package conformance
 
 import (
 	"bytes"
+	"context"
 	"flag"
 	"fmt"
 	"reflect"
@@ -242,4 +243,41 @@ func TestKnownFailuresMaskNothingElse(t *testing.T) {
 			t.Errorf("got %s with %q, want %q, for\n%s", found.Verdict, got, want, &file)
 		}
 	}
+}
+
+// silent is a peer that gets through the handshake and then times out at once, every time.
+type silent struct {
+	Handler
+	timeouts *int
+}
+
+func (s silent) connect(context.Context) (connection, error) { return s, nil }
+
+func (s silent) exchange(_ context.Context, line []byte, _ time.Duration) ([]byte, error) {
+	if string(line) == helloLine {
+		return s.reply(line), nil
+	}
+	*s.timeouts++
+	return nil, errTimeout
+}
+
+func TestARunStopsAfterTenTimeouts(t *testing.T) {
+	peer := silent{capped(Model), new(0)}
+	found := run(t, peer, Options{ListFailures: true})
+	holds := slices.ContainsFunc(found.Results, func(r spec.Result) bool { return r.Verdict == spec.Holds })
+	if *peer.timeouts != 10 || found.Verdict != spec.Violated || holds || found.Failures != nil {
+		t.Errorf("%d timeouts, with %+v", *peer.timeouts, found.Results)
+	}
+}
+
+func TestSpareTimeGoesToMoreCases(t *testing.T) {
+	peer := capped(declaring("point", nil, Model))
+	options := Options{Options: suite.Options{Shard: suite.Shard{Count: 8}}}
+	usual := run(t, peer, options).Results[0].Cases
+	for options.Time = 50 * time.Millisecond; options.Time < time.Minute; options.Time *= 4 {
+		if found := run(t, peer, options); found.Verdict == spec.Holds && found.Results[0].Cases > usual {
+			return
+		}
+	}
+	t.Errorf("no run passed with more than the usual %d cases", usual)
 }
