@@ -74,7 +74,8 @@ func (f *conformFlags) run(cmd *cobra.Command, command []string) error {
 		return errors.New("conform needs a command to test, as in: tilecheck conform -- python3 adapter.py")
 	}
 	if f.mpi.chosen() {
-		if err := refuseFlags(cmd, "does not go with --mpi", "level", "case", "known-failures", "write-known-failures"); err != nil {
+		err := refuseFlags(cmd, "does not go with --mpi", "level", "case", "known-failures", "write-known-failures")
+		if err != nil {
 			return err
 		}
 		return f.checking.run(cmd, func(ctx context.Context, laws spec.Filter) (reports.Report, error) {

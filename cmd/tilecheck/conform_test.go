@@ -52,7 +52,8 @@ func TestAMisbehavingProcessIsAViolation(t *testing.T) {
 	} {
 		t.Run(way, func(t *testing.T) {
 			t.Parallel()
-			stdout, stderr, code := tilecheck(t, "", slices.Concat([]string{"conform", "--format", "json"}, want.flags, misbehaving(t, way))...)
+			args := slices.Concat([]string{"conform", "--format", "json"}, want.flags, misbehaving(t, way))
+			stdout, stderr, code := tilecheck(t, "", args...)
 			var report reports.Report
 			if err := json.Unmarshal([]byte(stdout), &report); err != nil || code != 1 {
 				t.Fatalf("exit code %d\n%s%s", code, stdout, stderr)
@@ -94,7 +95,8 @@ func TestInterruptLeavesNoProcess(t *testing.T) {
 		t.Skip("it reads /proc")
 	}
 	file := filepath.Join(t.TempDir(), "pids")
-	cmd := exec.CommandContext(t.Context(), "tilecheck", append([]string{"conform", "--timeout", "5m"}, misbehaving(t, "family", file)...)...)
+	args := append([]string{"conform", "--timeout", "5m"}, misbehaving(t, "family", file)...)
+	cmd := exec.CommandContext(t.Context(), "tilecheck", args...)
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -60,7 +60,8 @@ func (c *client) greet() (hello, error) {
 	}
 	if stderr := c.hangUp(0); stderr != "" {
 		lines := strings.Split(stderr, "\n")
-		err = fmt.Errorf("%w; its standard error ends: %s", err, words.Clip(strings.Join(lines[max(0, len(lines)-3):], " | "), 400))
+		last := strings.Join(lines[max(0, len(lines)-3):], " | ")
+		err = fmt.Errorf("%w; its standard error ends: %s", err, words.Clip(last, 400))
 	}
 	return h, fmt.Errorf("the handshake failed: %w", err)
 }

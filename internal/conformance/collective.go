@@ -127,7 +127,8 @@ func (j judge) lawfulRun(r Request, got, want []holding) spec.Findings {
 	if op == model.Reduce || op == model.AllReduce {
 		for _, h := range got {
 			if h.value != got[0].value {
-				return wrongRun("disagree", "rank %d holds %.60q, but rank %d holds %.60q", got[0].rank, got[0].value, h.rank, h.value)
+				return wrongRun("disagree", "rank %d holds %.60q, but rank %d holds %.60q",
+					got[0].rank, got[0].value, h.rank, h.value)
 			}
 		}
 		order, findings := contributors(r, got[0].value)
@@ -215,7 +216,8 @@ func (j judge) foldOrder(r Request, got []model.Rank) spec.Findings {
 		return nil
 	}
 	shown := func(ranks []model.Rank) string { return words.Clip(fmt.Sprint(ranks), 80) }
-	return wrongRun("order", "the ranks come in the order %s, but the declared fold, %q, gives %s", shown(got), j.fold, shown(want))
+	return wrongRun("order", "the ranks come in the order %s, but the declared fold, %q, gives %s",
+		shown(got), j.fold, shown(want))
 }
 
 // ownPreorder asks for the implementation's own tree. It is unknown if the tree changes between tries.

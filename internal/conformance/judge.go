@@ -118,7 +118,8 @@ func firstDifference[T comparable](item string, got, want []T) spec.Findings {
 		}
 	}
 	if len(got) != len(want) {
-		return spec.Found(spec.ConformExact, "differs", "it has %s, where the model has %d", words.Count(len(got), item), len(want))
+		return spec.Found(spec.ConformExact, "differs", "it has %s, where the model has %d",
+			words.Count(len(got), item), len(want))
 	}
 	return nil
 }

@@ -115,7 +115,8 @@ func (s *session) staleResult(entry knownFailure, o outcome) spec.Result {
 	} else if ways := s.signatures(o); len(ways) > 0 {
 		now = fmt.Sprintf("now breaks %s (%s) instead", ways[0].law, ways[0].class(o.request))
 	}
-	result := s.violation(spec.ConformKnownFailures, fmt.Sprintf("known failure of %s: %s", entry.Law, entry.Class), entry.request)
+	subject := fmt.Sprintf("known failure of %s: %s", entry.Law, entry.Class)
+	result := s.violation(spec.ConformKnownFailures, subject, entry.request)
 	result.Findings = append(spec.Found(spec.ConformKnownFailures, "stale",
 		"the request of this entry %s: remove the entry from line %d of %s", now, entry.Line, s.Known.name),
 		o.evidence(spec.ConformKnownFailures)...)

@@ -81,7 +81,8 @@ func (j judge) layout(r Request, reply *reader) spec.Findings {
 		return findings
 	}
 	if want, err := layout.Apply(r.call()); err == nil && got.Result != want.Result {
-		return spec.Found(spec.ConformExact, "differs", "the result is written %.200q, where the model has %q", got.Result, want.Result)
+		return spec.Found(spec.ConformExact, "differs", "the result is written %.200q, where the model has %q",
+			got.Result, want.Result)
 	}
 	return nil
 }

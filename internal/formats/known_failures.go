@@ -37,43 +37,49 @@ func WriteKnownFailures(w io.Writer, entries []KnownFailure) error {
 }
 
 // ReadKnownFailures hands each entry to visit, and places any error that it returns.
-func ReadKnownFailures(source Source, visit func(KnownFailure) error) error {
-	for r := newJSONReader(source); r.more(); {
-		start, isHeader := r.nextOffset(), false
-		entry := KnownFailure{Line: source.LineAt(start)}
-		err := r.object([]string{"format", "law", "class", "request", "note"}, func(key string) (err error) {
-			switch key {
-			case "format":
-				isHeader, err = true, r.version(knownFailuresFormat)
-			case "law":
-				entry.Law, err = parsed(r, func(text string) (spec.Law, error) { return spec.Law(lowered(text)), nil })
-			case "class":
-				entry.Class, err = r.text()
-			case "note":
-				entry.Note, err = r.text()
-			default:
-				entry.Request, err = r.protocolRequest()
-			}
-			return err
-		})
+func ReadKnownFailures(source Source, visit func(KnownFailure) error) (err error) {
+	for r := newJSONReader(source); r.more() && err == nil; {
+		if r.peek() == '[' {
+			err = r.list(func() error { return r.knownFailure(visit) })
+		} else {
+			err = r.knownFailure(visit)
+		}
+	}
+	return err
+}
+
+// knownFailure reads an entry, or the header.
+func (r *jsonReader) knownFailure(visit func(KnownFailure) error) error {
+	start, isHeader := r.nextOffset(), false
+	entry := KnownFailure{Line: r.source.LineAt(start)}
+	err := r.object([]string{"format", "law", "class", "request", "note"}, func(key string) (err error) {
 		switch {
-		case err != nil:
-		case isHeader && entry.Law == "" && entry.Request == nil:
-		case entry.Law == "":
-			err = r.missing(start, "law")
-		case entry.Class == "":
-			err = r.missing(start, "class")
-		case entry.Request == nil:
-			err = r.missing(start, "request")
+		case r.null():
+		case key == "format":
+			isHeader, err = true, r.version(knownFailuresFormat)
+		case key == "law":
+			entry.Law, err = parsed(r, func(text string) (spec.Law, error) { return spec.Law(lowered(text)), nil })
+		case key == "class":
+			entry.Class, err = r.text()
+		case key == "note":
+			entry.Note, err = r.text()
 		default:
-			entry.Class = strings.TrimSpace(entry.Class)
-			if err = visit(entry); err != nil {
-				err = source.Errorf(entry.Line, "%w", err)
-			}
+			entry.Request, err = r.protocolRequest()
 		}
-		if err != nil {
-			return err
-		}
+		return err
+	})
+	switch entry.Class = strings.TrimSpace(entry.Class); {
+	case err != nil, isHeader && entry.Law == "" && entry.Request == nil:
+		return err
+	case entry.Law == "":
+		return r.missing(start, "law")
+	case entry.Class == "":
+		return r.missing(start, "class")
+	case entry.Request == nil:
+		return r.missing(start, "request")
+	}
+	if err := visit(entry); err != nil {
+		return r.source.Errorf(entry.Line, "%w", err)
 	}
 	return nil
 }
@@ -84,7 +90,8 @@ func lowered(text string) string { return strings.ToLower(strings.TrimSpace(text
 func (r *jsonReader) protocolRequest() (json.RawMessage, error) {
 	request := map[string]any{}
 	err := r.object([]string{
-		"type", "op", "tiling", "order", "a", "b", "tile", "down", "inputs", "dim", "begin", "end", "step", "rank", "limit", "n",
+		"type", "op", "tiling", "order", "a", "b",
+		"tile", "down", "inputs", "dim", "begin", "end", "step", "rank", "limit", "n",
 	}, func(key string) (err error) {
 		switch key {
 		case "type", "op", "tiling", "order", "a", "b":
