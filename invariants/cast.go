@@ -35,7 +35,7 @@ func CastLaws(op model.Op, listing Listing) []spec.Law {
 // Cast checks the cast-routing contract on a schedule whose group is valid. It reports causes: the
 // ranks below a missing step are counted in that step's finding. Steps are numbered from 1.
 func Cast(s model.Schedule, listing Listing) spec.Findings {
-	if runsInOrder(s) {
+	if !isSparse(s) && runsInOrder(s) {
 		return nil
 	}
 	return diagnose(s, listing)

@@ -42,9 +42,12 @@ type loadedEdge struct {
 	beside, below edge
 }
 
+// isSparse reports whether a schedule has too few steps to be worth a table of its members.
+func isSparse(s model.Schedule) bool { return s.Members.Len() > 4*len(s.Steps)+64 }
+
 func newGraph(s model.Schedule) *graph {
 	g := &graph{Schedule: s, inward: s.Op.Inward(), again: map[node][]edge{}, nodes: map[model.Rank]node{}}
-	if s.Members.Len() <= 4*len(s.Steps)+64 {
+	if !isSparse(s) {
 		g.indexed = s.Members.Len()
 	}
 	if tile, ok := s.Members.(model.Tile); ok && tile.Consecutive() {

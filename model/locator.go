@@ -18,6 +18,9 @@ type locator struct {
 	lines       []line // the tangle, as lines along that dimension, in the order of compareLine
 }
 
+// maxLines keeps the table within 256 MB. Only a tangle of seven dimensions or more can need more.
+const maxLines = 1 << 24
+
 // axis is an active dimension. One step along it adds stride to the rank and unit to the index.
 type axis struct{ size, stride, unit int }
 
@@ -62,6 +65,10 @@ func (l *locator) untangle(t Tile, tangle []axis) error {
 			"for enumerating them to see that they are distinct", members)
 	}
 	l.along = slices.MaxFunc(tangle, func(a, b axis) int { return cmp.Compare(a.size, b.size) })
+	if members/l.along.size > maxLines {
+		return fmt.Errorf("the strides do not nest, and %d rows along the longest dimension are past the limit of 2^24",
+			members/l.along.size)
+	}
 	l.lines = []line{{}}
 	// Going up from the smallest stride, and looking after each, finds most overlaps in a small table.
 	for _, a := range slices.Backward(tangle) {

@@ -64,12 +64,22 @@ func (g Group) Validate() error {
 	if err := CheckEnumerable(g.Members.Len()); err != nil {
 		return err
 	}
-	for rank := range g.Down.All() {
-		if !g.Has(rank) {
-			return fmt.Errorf("rank %d is listed as down but is not a member", rank)
+	for _, down := range g.Down.ranges {
+		for rank := down.first; rank <= down.last; rank++ {
+			if !g.Has(rank) {
+				return fmt.Errorf("rank %d is listed as down but is not a member", rank)
+			}
+			if g.consecutive() {
+				rank = max(rank, down.last-1) // the members between two members need no look
+			}
 		}
 	}
 	return nil
+}
+
+func (g Group) consecutive() bool {
+	tile, ok := g.Members.(Tile)
+	return ok && tile.Consecutive()
 }
 
 // Has reports whether rank is a member, live or down.
@@ -87,9 +97,13 @@ func (g Group) LiveCount() int { return g.Members.Len() - g.Down.Len() }
 // Live yields the live members in order.
 func (g Group) Live() iter.Seq[Rank] {
 	return func(yield func(Rank) bool) {
-		for i := range Index(g.Members.Len()) {
-			if rank := g.Members.RankAt(i); !g.Down.Contains(rank) && !yield(rank) {
-				return
+		for i := Index(0); int(i) < g.Members.Len(); i++ {
+			if rank := g.Members.RankAt(i); !g.Down.Contains(rank) {
+				if !yield(rank) {
+					return
+				}
+			} else if g.consecutive() {
+				i += Index(g.Down.ranges[g.Down.search(rank)].last - rank)
 			}
 		}
 	}

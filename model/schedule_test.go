@@ -110,3 +110,15 @@ func TestRoster(t *testing.T) {
 		}
 	}
 }
+
+func TestLongRangesOfFailuresAreSkipped(t *testing.T) {
+	group := model.Group{Members: tile("268435456+1"), Down: testkit.Must(model.ParseRanks("1-9,11-268435455"))}
+	if live := slices.Collect(group.Live()); !slices.Equal(live, []model.Rank{10, 268435456}) || group.Validate() != nil {
+		t.Errorf("%v are live", live)
+	}
+	for members, down := range map[string]string{"4+1": "2-5", "4+2": "1-3", "3:2": "0-4"} {
+		if (model.Group{Members: tile(members), Down: testkit.Must(model.ParseRanks(down))}).Validate() == nil {
+			t.Errorf("%s are all members of %s", down, members)
+		}
+	}
+}

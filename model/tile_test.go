@@ -41,7 +41,7 @@ func TestRefusedTiles(t *testing.T) {
 		"2x2:1": "2 sizes but 1 strides", "2x2:1x1": "share rank 1", "2:0": "share rank 0", "a=2,a=3": "two dimensions",
 		"4294967296x4294967296": "2^62", "2+4611686018427387903": "2^62", "1:4611686018427387904": "2^62",
 		"99999999999999999999": "2^62", strings.Repeat("1x", 64) + "1": "limit of 64",
-		"100000x100000:100001x100000": "2^28",
+		"100000x100000:100001x100000": "2^28", strings.Repeat("2x", 25) + "2:" + strings.Repeat("3x", 25) + "3": "2^24",
 	} {
 		if _, err := model.ParseTile(text); err == nil || !strings.Contains(err.Error(), cause) {
 			t.Errorf("%q: got %v, want an error about %q", text, err, cause)
