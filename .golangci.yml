@@ -21,7 +21,7 @@ linters:
             - github.com/tilecheck/tilecheck/internal/bitset
             - github.com/tilecheck/tilecheck/internal/words
         checkers:
-          files: ['**/spec/**', '**/invariants/**', '**/linearizability/**', '!$test']
+          files: ['**/spec/**', '**/invariants/**', '**/linearizability/**', '**/internal/ledger/**', '!$test']
           deny:
             - {pkg: github.com/tilecheck/tilecheck/model/tiling, desc: a checker must not call the code that it checks}
             - {pkg: github.com/tilecheck/tilecheck/exec, desc: a checker must not call the code that it checks}
@@ -32,12 +32,12 @@ linters:
             - {pkg: github.com/tilecheck/tilecheck/invariants, desc: spec states laws and checks nothing}
             - {pkg: github.com/tilecheck/tilecheck/linearizability, desc: spec states laws and checks nothing}
         core:
-          files: ['**/spec/**', '**/invariants/**', '**/linearizability/**', '**/exec/**', '!$test']
+          files: ['**/spec/**', '**/invariants/**', '**/linearizability/**', '**/internal/ledger/**', '**/exec/**', '!$test']
           deny:
             - {pkg: github.com/tilecheck/tilecheck/internal/formats, desc: the core knows nothing of files or terminals}
             - {pkg: github.com/tilecheck/tilecheck/reports, desc: the core knows nothing of files or terminals}
         below-suite:
-          files: ['**/spec/**', '**/invariants/**', '**/linearizability/**', '**/exec/**', '**/gen/**', '**/reports/**', '**/internal/formats/**', '!$test']
+          files: ['**/spec/**', '**/invariants/**', '**/linearizability/**', '**/internal/ledger/**', '**/exec/**', '**/gen/**', '**/reports/**', '**/internal/formats/**', '!$test']
           deny:
             - {pkg: github.com/tilecheck/tilecheck/internal/suite, desc: it is above this package}
             - {pkg: github.com/tilecheck/tilecheck/internal/conformance, desc: it is above this package}
