@@ -66,16 +66,19 @@ func (m callMeeting) check() {
 	if !sound {
 		return
 	}
-	if m.callers[0].Op == model.Exchange {
-		receivers = m.learnCounts(senders, receivers)
-		ends = slices.Concat(senders, receivers)
+	exchange := m.callers[0].Op == model.Exchange
+	if !exchange {
+		m.checkAmounts(senders, receivers)
 	}
-	m.checkAmounts(senders, receivers)
-	m.checkTypes(ends)
-	for _, end := range ends {
+	m.checkTypes(ends, exchange)
+	for _, end := range senders {
 		m.checkWidth(end)
 	}
 	for _, end := range receivers {
+		if exchange {
+			end.Counts = learntCounts(senders, end.member)
+		}
+		m.checkWidth(end)
 		m.checkOverlap(end)
 	}
 }
@@ -139,15 +142,13 @@ func (m callMeeting) checkCounts(end callEnd) bool {
 	return true
 }
 
-// learnCounts gives the receivers of an exchange the counts that its first phase would tell them.
-func (m callMeeting) learnCounts(senders, receivers []callEnd) []callEnd {
-	for i := range receivers {
-		receivers[i].Counts = make([]int64, len(senders))
-		for from, sender := range senders {
-			receivers[i].Counts[from] = sender.amount(receivers[i].member)
-		}
+// learntCounts returns the counts that the first phase of an exchange tells a receiver.
+func learntCounts(senders []callEnd, receiver model.Index) []int64 {
+	counts := make([]int64, len(senders))
+	for from, sender := range senders {
+		counts[from] = sender.amount(receiver)
 	}
-	return receivers
+	return counts
 }
 
 // checkAmounts compares each sender with each receiver, but lets one end stand for all that have a single count.
@@ -177,8 +178,9 @@ func (m callMeeting) checkAmounts(senders, receivers []callEnd) {
 	}
 }
 
-func (m callMeeting) checkTypes(ends []callEnd) {
-	ends = slices.DeleteFunc(slices.Clone(ends), func(end callEnd) bool { return m.total(end).Sign() == 0 })
+// checkTypes skips an empty buffer, except in an exchange, where a receiver cannot know that it is.
+func (m callMeeting) checkTypes(ends []callEnd, exchange bool) {
+	ends = slices.DeleteFunc(ends, func(end callEnd) bool { return !exchange && m.total(end).Sign() == 0 })
 	for _, aspect := range []struct {
 		kind spec.Kind
 		of   func(model.ElementType) string

@@ -50,7 +50,7 @@ func (b *Builder) Build() (*Program, error) {
 	return &b.program, nil
 }
 
-// AnyRank, as the rank to receive from, is [Any].
+// AnyRank stands for [Any] as the rank to receive from.
 const AnyRank model.Rank = -1
 
 // ThreadBuilder appends steps to one thread. Each method returns the new step, whose other fields, such as

@@ -78,7 +78,7 @@ type Tag int32
 // Channel tells apart the connections between one pair of ranks.
 type Channel int32
 
-// Any, as a step's From, receives from whichever rank has a message with the right channel and tag.
+// Any makes a step receive from whichever rank has a message with the right channel and tag.
 const Any model.Index = -1
 
 // Place names a step of the same rank by its thread and its position there, both from 0.
