@@ -35,29 +35,14 @@ func CastLaws(op model.Op, listing Listing) []spec.Law {
 // Cast checks the cast-routing contract on a schedule whose group is valid. It reports causes: the
 // ranks below a missing step are counted in that step's finding. Steps are numbered from 1.
 func Cast(s model.Schedule, listing Listing) spec.Findings {
-	if !isSparse(s) && runsInOrder(s) {
+	passes := maxPasses
+	if listing == Ordered {
+		passes = 1
+	}
+	if !isSparse(s) && runsInPasses(s, passes) {
 		return nil
 	}
 	return diagnose(s, listing)
-}
-
-// runsInOrder is the fast path, for a correct schedule that is listed in causal order.
-func runsInOrder(s model.Schedule) bool {
-	if len(s.Entries)+len(s.Steps) != s.LiveCount() {
-		return false
-	}
-	var watch Watch
-	watch.Start(s.Group, s.Entries...)
-	inward := s.Op.Inward()
-	for i, step := range s.Steps {
-		if inward {
-			step = s.Steps[len(s.Steps)-1-i].Flip()
-		}
-		if !watch.Step(step) {
-			break
-		}
-	}
-	return watch.Holds()
 }
 
 func diagnose(s model.Schedule, listing Listing) spec.Findings {

@@ -129,7 +129,7 @@ func TestCastAgreesWithTheLawsAsWritten(t *testing.T) {
 					t.Fatalf("%+v: %s is broken: got %v, want %v: %v", s, law, got, broken[law], findings)
 				}
 			}
-			if runsInOrder(s) != (findings == nil) {
+			if runsInPasses(s, 1) != (findings == nil) || runsInPasses(s, maxPasses) != (diagnose(s, AsSet) == nil) {
 				t.Fatalf("%+v: the fast path disagrees with %v", s, findings)
 			}
 			if findings == nil {

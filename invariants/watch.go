@@ -78,3 +78,30 @@ func (w *Watch) indexOf(rank model.Rank) (int, bool) {
 	index, ok := w.members.IndexOf(rank)
 	return int(index), ok
 }
+
+// maxPasses is enough for a shuffled tree of logarithmic depth, and costs less than a diagnosis.
+const maxPasses = 24
+
+// runsInPasses is the fast path for a correct schedule. Each pass over the list takes the steps whose
+// sender has been reached, so one pass is enough exactly when the list is in causal order.
+func runsInPasses(s model.Schedule, passes int) bool {
+	if len(s.Entries)+len(s.Steps) != s.LiveCount() {
+		return false
+	}
+	var watch Watch
+	watch.Start(s.Group, s.Entries...)
+	taken, inward := bitset.Set(nil).Reset(len(s.Steps)), s.Op.Inward()
+	for ; passes > 0 && !watch.failed && !watch.Holds(); passes-- {
+		for i, step := range s.Steps {
+			if inward {
+				step = s.Steps[len(s.Steps)-1-i].Flip()
+			}
+			if from, ok := watch.indexOf(step.From); ok && watch.reached.Has(from) && !taken.Has(i) {
+				taken.Add(i)
+				watch.sender = step.From
+				watch.Step(step)
+			}
+		}
+	}
+	return watch.Holds()
+}

@@ -32,7 +32,7 @@ func init() {
 			}
 			return suite.VerifyPlan(ctx, c, sweep.options(laws))
 		}
-		if err := refuseFlags(cmd, "needs --tile", "tiling", "order", "down", "root"); err != nil {
+		if err := refuseFlags(cmd, "needs --tile or --mesh", "tiling", "order", "down", "root"); err != nil {
 			return reports.Report{}, err
 		}
 		if cmd.Flags().Changed("case") {
