@@ -36,9 +36,12 @@ func ExampleCheck() {
 }
 
 func TestFastModelsAgreeWithPlainOnes(t *testing.T) {
-	seen := map[string]int{}
+	seen, draws := map[string]int{}, 25
+	if testing.Short() {
+		draws *= 5 // rapid then runs a fifth of its checks
+	}
 	testkit.Check(t, func(t *rapid.T) {
-		for range 25 {
+		for range draws {
 			trace := traces.Small(t)
 			findings, _ := linearizability.Check(context.Background(), trace)
 			for law, legal := range traces.Plainly(trace) {
