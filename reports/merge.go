@@ -144,13 +144,17 @@ type resultKey struct {
 	nth            int
 }
 
+func keyOf(r spec.Result) resultKey {
+	return resultKey{law: r.Law, subject: r.Subject, bound: r.Bound, evidence: r.Evidence}
+}
+
 func joinResults(shards []Report, addCases func(a, b int64) int64) []spec.Result {
 	var results []spec.Result
 	places := map[resultKey]int{}
 	for _, shard := range shards {
 		met := map[resultKey]int{}
 		for _, result := range shard.Results {
-			alike := resultKey{law: result.Law, subject: result.Subject, bound: result.Bound, evidence: result.Evidence}
+			alike := keyOf(result)
 			key := alike
 			key.nth, met[alike] = met[alike], met[alike]+1
 			place, known := places[key]
@@ -165,7 +169,30 @@ func joinResults(shards []Report, addCases func(a, b int64) int64) []spec.Result
 			results[place].Cases = cases
 		}
 	}
+	if shards[0].Command == "conform" {
+		return withoutBrokenLaws(results, shards)
+	}
 	return results
+}
+
+// withoutBrokenLaws drops what some shards of conform say of a law that another saw broken. Each shard
+// has a sampled result for every law, even one that it had no case for, unless a fault breaks the law:
+// a fault with another subject, one that breaks it in passing, or a known one.
+func withoutBrokenLaws(results []spec.Result, shards []Report) []spec.Result {
+	listed, faulty := map[resultKey]int{}, 0
+	showsFault := func(r spec.Result) bool { return r.Verdict == spec.Violated || r.Law == spec.ConformKnownFailures }
+	for _, shard := range shards {
+		if !slices.ContainsFunc(shard.Results, showsFault) {
+			continue
+		}
+		faulty++
+		for _, result := range shard.Results {
+			listed[keyOf(result)]++
+		}
+	}
+	return slices.DeleteFunc(results, func(result spec.Result) bool {
+		return result.Verdict != spec.Violated && result.Evidence == spec.Sampled && listed[keyOf(result)] < faulty
+	})
 }
 
 // outranks picks the result that the unsharded run would show: the gravest, and of those the one

@@ -203,7 +203,22 @@ func TestALawThatBreaksInPassingCanBeChosen(t *testing.T) {
 }
 
 func TestShardsMergeIntoTheWholeRun(t *testing.T) {
-	for _, peer := range []Handler{capped(monarchSlices), capped(faultyRouters()[0].peer), capped(declaring("point", nil, Model))} {
+	// Not every shard meets these two faults. The first breaks another law in passing.
+	rare := func(r Request) bool {
+		return r.Tile.String() == must(model.RowMajor(8)).String() &&
+			r.Down.Len() == 2 && r.Down.Contains(0) && r.Down.Contains(7)
+	}
+	misses := losesLastWhen(func(r Request, _ int) bool { return rare(r) })
+	panics := losesLastWhen(func(r Request, _ int) bool {
+		if rare(r) {
+			panic("rare")
+		}
+		return false
+	})
+	for _, peer := range []Handler{
+		capped(monarchSlices), capped(faultyRouters()[0].peer), capped(declaring("point", nil, Model)),
+		capped(misses), capped(panics),
+	} {
 		var parts []reports.Part
 		for i := range 3 {
 			options := seeded(1)
@@ -216,7 +231,7 @@ func TestShardsMergeIntoTheWholeRun(t *testing.T) {
 				t.Errorf("the merged report lacks %+v", want)
 			}
 		}
-		if merged.Verdict != whole.Verdict ||
+		if merged.Verdict != whole.Verdict || len(merged.Results) != len(whole.Results) ||
 			len(violations(merged.Results)) != len(violations(whole.Results)) || !reflect.DeepEqual(merged.Classes, whole.Classes) {
 			t.Errorf("merged: %+v\nwhole: %+v", merged, whole)
 		}
