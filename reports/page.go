@@ -31,19 +31,35 @@ func (p *page) wrap(prefix, text string) {
 	}
 }
 
-// wrapped makes text printable and breaks it, at spaces where it can, into lines of at most limit cells.
+// wrapped makes text printable and breaks it, at spaces or commas where it can, into lines of at most limit cells.
 func wrapped(text string, limit int) []string {
 	var lines []string
 	for rest := words.Printable(text); rest != ""; {
 		end := len(fitting(rest, max(limit, 2)))
 		if end < len(rest) {
-			if space := strings.LastIndexByte(rest[:end+1], ' '); space > 0 {
-				end = space
-			}
+			end = breakPoint(rest, end, limit)
 		}
 		lines, rest = append(lines, rest[:end]), strings.TrimLeft(rest[end:], " ")
 	}
 	return lines
+}
+
+// breakPoint says where to end a line that has room for text[:room]. That is the last space, unless it
+// parts a JSON key from its value or starts a word too long for any line: then it is after the last comma.
+func breakPoint(text string, room, limit int) int {
+	space, comma := strings.LastIndexByte(text[:room+1], ' '), strings.LastIndexByte(text[:room], ',')
+	if space > 0 {
+		next := text[space+1:]
+		wordFits := strings.Contains(fitting(next, limit+1), " ") || fitting(next, limit) == next
+		afterKey := strings.HasSuffix(text[:space], `":`)
+		if comma < 0 || !afterKey && (wordFits || comma < space) {
+			return space
+		}
+	}
+	if comma >= 0 {
+		return comma + 1
+	}
+	return room
 }
 
 // fitting returns as much of text as takes up at most limit cells.
