@@ -16,6 +16,9 @@ const rowsPerScreen = 24
 // text lists the results subject by subject. It ends with the verdict, where a terminal leaves the eye.
 func (r Report) text(colour bool) string {
 	var p page
+	if r.Command == "check" {
+		r.Results = withoutProgramRuns(r.Results)
+	}
 	first, last := r.Results, []spec.Result(nil)
 	if len(r.Results)+len(r.Classes) > rowsPerScreen {
 		first = slices.DeleteFunc(slices.Clone(r.Results), failed)
@@ -32,6 +35,17 @@ func (r Report) text(colour bool) string {
 	}
 	p.painted(r.Verdict, strings.ToUpper(verdictWord(r.Verdict)), colour, "", ": "+r.summary())
 	return p.String()
+}
+
+// withoutProgramRuns leaves a program's run to the picture: its findings already name the steps at fault.
+func withoutProgramRuns(results []spec.Result) []spec.Result {
+	results = slices.Clone(results)
+	for i, result := range results {
+		if family := result.Law.Family(); family == "program" || family == "data" {
+			results[i].Figure = nil
+		}
+	}
+	return results
 }
 
 func where(results []spec.Result, keep func(spec.Result) bool) []spec.Result {

@@ -47,6 +47,9 @@ func (c Checker) checkProgram(ctx context.Context, source formats.Source) ([]spe
 			if result.Law == spec.ProgramDeadlock && result.Verdict == spec.Violated {
 				result.Figure = &spec.Figure{Waits: report.Waits}
 			}
+			if result.Law != spec.ProgramDeadlock && result.Law.Family() != "call" && result.Verdict == spec.Violated {
+				result.Figure = programFigure(ctx, p, result.Findings)
+			}
 			if result.Verdict == spec.Inconclusive {
 				result.Replay = "" // it would only say the same again
 			}
