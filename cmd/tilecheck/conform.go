@@ -53,7 +53,7 @@ With --mpi, COMMAND is an MPI launcher.`,
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
 	flags.Lookup("time").Usage = "run for this long, such as 5m, drawing more cases once the default ones are done"
-	flags.Lookup("jobs").Usage = "how many MPI jobs to run at once; an adapter always runs as one process"
+	flags.Lookup("jobs").Usage = "has no effect: conform runs one adapter or MPI job at a time; use --shard for more"
 	flags.Var(flagOf(&f.options.Level, "LEVEL", "contract", conformance.ParseLevel), "level",
 		"contract: obey the laws; tree: also have the model's tree; exact: also its order")
 	flags.Var(flagOf(&f.options.Timeout, "DURATION", "", parseDuration), "timeout",

@@ -89,11 +89,14 @@ func tilingFamily(name string) string {
 }
 
 // readLine returns the next line that is not blank, in time and memory proportional to its length.
-func readLine(in *bufio.Reader) ([]byte, error) {
+func readLine(in *bufio.Reader) ([]byte, error) { return readLineUpTo(in, maxLineBytes) }
+
+// readLineUpTo refuses a line of more than limit bytes, not counting its newline.
+func readLineUpTo(in *bufio.Reader, limit int) ([]byte, error) {
 	var pieces [][]byte
 	for length := 0; ; {
 		piece, err := in.ReadSlice('\n')
-		if length += len(piece); length > maxLineBytes+1 {
+		if length += len(bytes.TrimSuffix(piece, []byte("\n"))); length > limit {
 			return nil, errLongLine
 		}
 		if pieces = append(pieces, bytes.Clone(piece)); errors.Is(err, bufio.ErrBufferFull) {
