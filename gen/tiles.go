@@ -13,9 +13,9 @@ import (
 
 const maxDrawnDims = 6
 
-// Sizes draws a shape of none to six dimensions and at most maxMembers members. Size-1 dimensions,
+// sizeLists draws a shape of none to six dimensions and at most maxMembers members. Size-1 dimensions,
 // primes and the neighbours of powers of two are all common.
-func Sizes(maxMembers int) *rapid.Generator[[]int] {
+func sizeLists(maxMembers int) *rapid.Generator[[]int] {
 	size := rapid.OneOf(
 		rapid.IntRange(1, 5),
 		rapid.IntRange(2, 3),
@@ -36,7 +36,7 @@ func Sizes(maxMembers int) *rapid.Generator[[]int] {
 // larger tile, transposed, and interleaved so that the strides do not nest. It shrinks towards a
 // small row-major tile from rank 0.
 func Tiles(maxMembers int) *rapid.Generator[model.Tile] {
-	shapes := Sizes(maxMembers)
+	shapes := sizeLists(maxMembers)
 	offsets := rapid.OneOf(rapid.Int64Range(0, 0), rapid.Int64Range(0, 1000), rapid.Int64Range(1<<31-8, 1<<40))
 	return rapid.Custom(func(t *rapid.T) model.Tile {
 		sizes := shapes.Draw(t, "sizes")
