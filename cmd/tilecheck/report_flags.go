@@ -12,7 +12,6 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tilecheck/tilecheck/internal/formats"
-	"github.com/tilecheck/tilecheck/internal/suite"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -101,7 +100,6 @@ func (f *checkingFlags) run(cmd *cobra.Command, check func(context.Context, spec
 	}
 	stop := startProgress(cmd.Name())
 	report, err := check(ctx, laws)
-	suite.Illustrate(report)
 	stop()
 	if err != nil {
 		return err

@@ -10,10 +10,11 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-// castProperty shrinks, classifies and describes its cases as casts.
+// castProperty shrinks, classifies, describes and pictures its cases as casts.
 func castProperty(check func(gen.Cast) spec.Findings, laws ...spec.Law) Property[gen.Cast] {
 	return Property[gen.Cast]{
 		Laws: laws, Check: check, Smaller: gen.Cast.Smaller, Classes: gen.Cast.Classes, Describe: gen.Cast.String,
+		Figure: castFigure,
 	}
 }
 

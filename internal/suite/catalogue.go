@@ -56,6 +56,7 @@ func Replay(counterexample []byte, options Options) (reports.Report, error) {
 		if laws[0].IsClaim() && results[0].Verdict == spec.Violated {
 			results[0].Verdict = spec.Refuted
 		}
+		results[0] = sweep.pictured(results[0])
 		return reports.New("verify", options.Seed, results), nil
 	}
 	return reports.Report{}, errNoLaw

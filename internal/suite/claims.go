@@ -43,7 +43,9 @@ func claimSweeps() []Sweep {
 			_, findings := claim.judge(c, s)
 			return under(claim.law, findings)
 		})
-		sweeps = append(sweeps, castProperty(check, claim.law).Search(smallCasts(claim.failures)))
+		property := castProperty(check, claim.law)
+		property.Figure = claim.figure
+		sweeps = append(sweeps, property.Search(smallCasts(claim.failures)))
 	}
 	return sweeps
 }

@@ -1,7 +1,6 @@
 package suite
 
 import (
-	"encoding/json"
 	"slices"
 
 	"github.com/tilecheck/tilecheck/gen"
@@ -11,40 +10,28 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-// Illustrate gives a picture to each result of verify whose counterexample is a cast. It works from
-// the stored case, so the sweeps pay nothing for pictures while they search and shrink.
-func Illustrate(report reports.Report) {
-	if report.Command != "verify" {
-		return
-	}
-	for i, result := range report.Results {
-		if result.Figure == nil && result.Counterexample != nil && result.Follows == "" {
-			report.Results[i].Figure = castFigure(result.Law, result.Counterexample)
-		}
-	}
-}
-
-func castFigure(law spec.Law, counterexample []byte) *spec.Figure {
-	claims := castClaims()
-	claim := slices.IndexFunc(claims, func(claim castClaim) bool { return claim.law == law })
-	if claim < 0 && law.Family() != "cast" && law != spec.TilingFanOut && law != spec.TilingDepth {
-		return nil
-	}
-	var c gen.Cast
-	if json.Unmarshal(counterexample, &c) != nil || c.Validate() != nil {
+// castFigure pictures a cast for the laws that speak of its schedule.
+func castFigure(law spec.Law, c gen.Cast) *spec.Figure {
+	if law.Family() != "cast" && law != spec.TilingFanOut && law != spec.TilingDepth {
 		return nil
 	}
 	s, err := c.Plan().Schedule()
 	if err != nil {
 		return nil
 	}
-	if claim >= 0 {
-		return ScheduleFigure(claims[claim].judge(c, s))
-	}
 	if law == spec.CastConverge {
 		s = s.Reverse()
 	}
 	return ScheduleFigure(s, invariants.Cast(s, invariants.Ordered))
+}
+
+// figure pictures the schedule that the claim is about.
+func (claim castClaim) figure(_ spec.Law, c gen.Cast) *spec.Figure {
+	s, err := c.Plan().Schedule()
+	if err != nil {
+		return nil
+	}
+	return ScheduleFigure(claim.judge(c, s))
 }
 
 // trafficFigure pictures who sent to whom. Traffic need not be a tree and has no order, so nobody is

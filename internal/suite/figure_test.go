@@ -95,7 +95,6 @@ func TestAFigureOfALargeScheduleHoldsTheFault(t *testing.T) {
 
 func TestRefutedClaimsGetAPicture(t *testing.T) {
 	report := Run(t.Context(), "verify", claimSweeps(), Options{})
-	Illustrate(report)
 	for _, result := range report.Results {
 		if result.Verdict != spec.Refuted || result.Figure == nil || len(result.Figure.Grid.Arrows) == 0 {
 			t.Errorf("%+v has no picture", result)

@@ -153,5 +153,5 @@ func (o *outcome) result(law spec.Law, seed uint64, stopped error) spec.Result {
 	default:
 		result.Verdict = spec.Holds
 	}
-	return result
+	return o.pictured(result)
 }

@@ -1,5 +1,5 @@
 // Package suite joins each law to its cases and to its checker, and runs them on workers and shards.
-// It is what the commands, the fuzz targets and the Go test helper have in common.
+// It is what the commands, the fuzz targets and tiletest have in common.
 package suite
 
 import (
@@ -31,6 +31,16 @@ type Sweep struct {
 	Run func(ctx context.Context, unit int, seed uint64, tally *Tally)
 	// Replay checks one stored counterexample again.
 	Replay func(counterexample []byte) (spec.Findings, error)
+	// Figure, if set, pictures a stored counterexample. It may return nil.
+	Figure func(law spec.Law, counterexample []byte) *spec.Figure
+}
+
+// pictured gives a result its figure. Only a result that is shown pays for one.
+func (s Sweep) pictured(result spec.Result) spec.Result {
+	if s.Figure != nil && result.Figure == nil && result.Counterexample != nil && result.Follows == "" {
+		result.Figure = s.Figure(result.Law, result.Counterexample)
+	}
+	return result
 }
 
 // Tally is what one unit found.
@@ -47,10 +57,11 @@ type Property[C any] struct {
 	Laws []spec.Law
 	// Check must be safe for concurrent use.
 	Check func(C) spec.Findings
-	// Smaller, Classes and Describe are optional.
+	// Smaller, Classes, Describe and Figure are optional.
 	Smaller  func(C) iter.Seq[C]
 	Classes  func(C) gen.Classes
 	Describe func(C) string
+	Figure   func(spec.Law, C) *spec.Figure
 }
 
 // samplesPerUnit keeps a unit long enough to be worth handing out.
@@ -92,7 +103,7 @@ func (p Property[C]) Search(cases iter.Seq[C]) Sweep {
 }
 
 func (p Property[C]) sweep(subject string, evidence spec.Evidence, units int) Sweep {
-	return Sweep{Laws: p.Laws, Subject: subject, Evidence: evidence, Units: units, Replay: p.replay}
+	return Sweep{Laws: p.Laws, Subject: subject, Evidence: evidence, Units: units, Replay: p.replay, Figure: p.figure}
 }
 
 // CaseSeed derives the seed of one case, so that a case does not depend on who draws it.
@@ -164,16 +175,32 @@ func (p Property[C]) failure(law spec.Law, c C, against spec.Findings) spec.Resu
 }
 
 func (p Property[C]) replay(counterexample []byte) (spec.Findings, error) {
-	var c C
-	if err := json.Unmarshal(counterexample, &c); err != nil {
+	c, err := storedCase[C](counterexample)
+	if err != nil {
 		return nil, err
 	}
-	if guarded, ok := any(c).(interface{ Validate() error }); ok {
-		if err := guarded.Validate(); err != nil {
-			return nil, err
-		}
-	}
 	return p.Check(c), nil
+}
+
+func (p Property[C]) figure(law spec.Law, counterexample []byte) *spec.Figure {
+	if p.Figure == nil {
+		return nil
+	}
+	c, err := storedCase[C](counterexample)
+	if err != nil {
+		return nil
+	}
+	return p.Figure(law, c)
+}
+
+func storedCase[C any](counterexample []byte) (c C, err error) {
+	if err := json.Unmarshal(counterexample, &c); err != nil {
+		return c, err
+	}
+	if guarded, ok := any(c).(interface{ Validate() error }); ok {
+		err = guarded.Validate()
+	}
+	return c, err
 }
 
 // toJSON is for the suite's own types, which always have a JSON form.
