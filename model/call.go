@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+
+	"github.com/tilecheck/tilecheck/internal/words"
 )
 
 // The collectives that need more than one tree.
@@ -28,7 +30,7 @@ func Collectives() []Op {
 // ParseCollective is [ParseOp] for all of [Collectives]. A variable-count name, such as "gatherv",
 // gives the plain collective: it is a [Call]'s counts that tell the two apart.
 func ParseCollective(text string) (Op, error) {
-	name := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(text))
+	name := words.Squeeze(text)
 	switch name = strings.TrimSuffix(strings.TrimPrefix(name, "mpi"), "v"); name {
 	case "bcast":
 		return Broadcast, nil

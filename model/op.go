@@ -3,6 +3,8 @@ package model
 import (
 	"fmt"
 	"strings"
+
+	"github.com/tilecheck/tilecheck/internal/words"
 )
 
 // Op names a collective.
@@ -20,7 +22,7 @@ const (
 // ParseOp reads the name of a collective that a tree can carry, in any letter case, with or without
 // hyphens, underscores and an MPI prefix.
 func ParseOp(text string) (Op, error) {
-	name := strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(text))
+	name := words.Squeeze(text)
 	switch op := Op(strings.TrimPrefix(name, "mpi")); op {
 	case "bcast":
 		return Broadcast, nil

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -95,7 +96,7 @@ func normaliseResult(r *spec.Result) error {
 	if string(r.Counterexample) == "null" {
 		r.Counterexample = nil
 	}
-	switch r.Law = spec.Law(strings.ToLower(strings.TrimSpace(string(r.Law)))); {
+	switch r.Law = spec.Law(words.Fold(string(r.Law))); {
 	case r.Law == "":
 		return errors.New(`"law" is missing`)
 	case r.Cases < 0:
@@ -112,7 +113,7 @@ func oneOf[W ~string](key string, word *W, known ...W) error {
 	if *word == "" {
 		return fmt.Errorf("%q is missing", key)
 	}
-	if *word = W(strings.ToLower(strings.TrimSpace(string(*word)))); !slices.Contains(known, *word) {
+	if *word = W(words.Fold(string(*word))); !slices.Contains(known, *word) {
 		return fmt.Errorf("the %s %.40q is not one of %v", key, *word, known)
 	}
 	return nil

@@ -6,6 +6,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -58,7 +59,7 @@ func (r *jsonReader) knownFailure(visit func(KnownFailure) error) error {
 		case key == "format":
 			isHeader, err = true, r.version(knownFailuresFormat)
 		case key == "law":
-			entry.Law, err = parsed(r, func(text string) (spec.Law, error) { return spec.Law(lowered(text)), nil })
+			entry.Law, err = parsed(r, func(text string) (spec.Law, error) { return spec.Law(words.Fold(text)), nil })
 		case key == "class":
 			entry.Class, err = r.text()
 		case key == "note":
@@ -84,8 +85,6 @@ func (r *jsonReader) knownFailure(visit func(KnownFailure) error) error {
 	return nil
 }
 
-func lowered(text string) string { return strings.ToLower(strings.TrimSpace(text)) }
-
 // protocolRequest reads a request as people write JSON, and returns it as the protocol does.
 func (r *jsonReader) protocolRequest() (json.RawMessage, error) {
 	request := map[string]any{}
@@ -95,7 +94,7 @@ func (r *jsonReader) protocolRequest() (json.RawMessage, error) {
 	}, func(key string) (err error) {
 		switch key {
 		case "type", "op", "tiling", "order", "a", "b":
-			request[key], err = parsed(r, func(text string) (string, error) { return lowered(text), nil })
+			request[key], err = parsed(r, func(text string) (string, error) { return words.Fold(text), nil })
 		case "tile":
 			request[key], err = r.tile()
 		case "down":

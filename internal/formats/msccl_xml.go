@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -50,7 +51,7 @@ func (e *xmlElement) word(name string) string {
 	if !found {
 		e.failf("<%s> has no %s", e.name, name)
 	}
-	return strings.ToLower(strings.TrimSpace(value))
+	return words.Fold(value)
 }
 
 // number returns a required attribute that must lie from least to most. After an error it returns least.

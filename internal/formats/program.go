@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 )
@@ -55,10 +56,10 @@ func (r *programReader) fields(keys []string, field func(key string) error) (see
 		}
 		i := slices.Index(keys, name)
 		if i < 0 {
-			i = slices.IndexFunc(keys, func(key string) bool { return plainName(key) == plainName(name) })
+			i = slices.IndexFunc(keys, func(key string) bool { return words.Squeeze(key) == words.Squeeze(name) })
 		}
 		switch {
-		case i < 0 && (plainName(name) == "comment" || strings.HasPrefix(name, "_") || strings.HasPrefix(name, "$")):
+		case i < 0 && (words.Squeeze(name) == "comment" || strings.HasPrefix(name, "_") || strings.HasPrefix(name, "$")):
 			_, err = r.raw()
 			return err
 		case i < 0:
@@ -72,16 +73,6 @@ func (r *programReader) fields(keys []string, field func(key string) error) (see
 		return field(keys[i])
 	})
 	return seen, err
-}
-
-// plainName drops letter case and separators.
-func plainName(name string) string {
-	return strings.Map(func(r rune) rune {
-		if r == '_' || r == '-' || r == ' ' {
-			return -1
-		}
-		return r
-	}, strings.ToLower(name))
 }
 
 func (r *programReader) flag() (bool, error) {

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 )
@@ -181,7 +182,7 @@ func (r *programReader) sideKey(side *statedSide, key string) (err error) {
 		side.Type.Width = int(width)
 	case "byte_order":
 		side.Type.Order, err = parsed(r.jsonReader, func(text string) (string, error) {
-			if order := strings.TrimSuffix(plainName(text), "endian"); order == "little" || order == "big" {
+			if order := strings.TrimSuffix(words.Squeeze(text), "endian"); order == "little" || order == "big" {
 				return order, nil
 			}
 			return "", fmt.Errorf("the byte order %.40q is not little or big", text)

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 )
@@ -84,7 +85,7 @@ func parseStepKind(text string) (program.Kind, error) {
 	}
 	var names []string
 	for kind := program.Nop; kind <= program.ReceiveCombineForward; kind++ {
-		if names = append(names, kind.String()); plainName(kind.String()) == plainName(text) {
+		if names = append(names, kind.String()); words.Squeeze(kind.String()) == words.Squeeze(text) {
 			return kind, nil
 		}
 	}
@@ -97,7 +98,7 @@ func (r *programReader) sender() (model.Index, error) {
 		return model.Index(rank), err
 	}
 	return parsed(r.jsonReader, func(text string) (model.Index, error) {
-		if plainName(text) == "any" {
+		if words.Squeeze(text) == "any" {
 			return program.Any, nil
 		}
 		rank, err := parseCell(text)

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"unicode"
+
+	"github.com/tilecheck/tilecheck/internal/words"
 )
 
 const (
@@ -196,7 +198,7 @@ func isRowOfNumbers(line []byte) bool {
 func columnsNamed(row, names []string) []int {
 	var columns []int
 	for i, cell := range row {
-		if slices.Contains(names, strings.ToLower(strings.TrimSpace(cell))) {
+		if slices.Contains(names, words.Fold(cell)) {
 			columns = append(columns, i)
 		}
 	}

@@ -11,6 +11,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tilecheck/tilecheck/internal/ledger"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -151,7 +152,7 @@ func (r *jsonReader) oneOf(names ...string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	if i := slices.Index(names, strings.ToLower(strings.TrimSpace(text))); i >= 0 {
+	if i := slices.Index(names, words.Fold(text)); i >= 0 {
 		return names[i], nil
 	}
 	return "", r.errorf("%.40q is not one of %s", text, strings.Join(names, ", "))

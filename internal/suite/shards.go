@@ -11,6 +11,7 @@ import (
 	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/reports"
 )
 
@@ -23,7 +24,7 @@ func (s Shard) Takes(nth int) bool { return s.Count == 0 || nth%s.Count == s.Ind
 // ParseShard reads "I/N". In "auto/N" the index is that of a Slurm array task or of a pod of a
 // Kubernetes indexed Job, and "auto" takes the count from the Slurm array too.
 func ParseShard(text string, getenv func(string) string) (Shard, error) {
-	index, count, counted := strings.Cut(strings.ToLower(strings.TrimSpace(text)), "/")
+	index, count, counted := strings.Cut(words.Fold(text), "/")
 	if index != "auto" {
 		return shardOf(index, count)
 	}

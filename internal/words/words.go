@@ -1,4 +1,5 @@
-// Package words turns counts, lists and other people's text into parts of a message or a command.
+// Package words turns counts, lists and other people's text into parts of a message or a command,
+// and reduces the names that people type to one spelling.
 package words
 
 import (
@@ -52,6 +53,19 @@ func Clip(text string, limit int) string {
 		limit--
 	}
 	return text
+}
+
+// Fold drops letter case and the space around a word, which mean nothing in a name that someone typed.
+func Fold(word string) string { return strings.ToLower(strings.TrimSpace(word)) }
+
+// Squeeze drops letter case and separators, so that "All-Reduce" and "all_reduce" are one name.
+func Squeeze(name string) string {
+	return strings.Map(func(r rune) rune {
+		if r == '_' || r == '-' || r == ' ' {
+			return -1
+		}
+		return r
+	}, strings.ToLower(name))
 }
 
 // Printable spells out control characters and invalid bytes, so that text cannot drive a terminal.

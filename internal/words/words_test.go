@@ -33,3 +33,12 @@ func TestAShellSplitsACommandBack(t *testing.T) {
 		t.Errorf("%s prints %q", command, got)
 	}
 }
+
+func TestNamesAreReducedToOneSpelling(t *testing.T) {
+	if got := words.Fold(" \tAll-Reduce \n"); got != "all-reduce" {
+		t.Errorf("folded to %q", got)
+	}
+	if got := words.Squeeze(" MPI_Reduce-scatter block"); got != "mpireducescatterblock" {
+		t.Errorf("squeezed to %q", got)
+	}
+}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -27,7 +28,7 @@ func (k Fanout) String() string  { return "fanout:" + strconv.Itoa(int(k)) }
 
 // Parse reads "block", "bisection" or "fanout:K".
 func Parse(text string) (model.Tiling, error) {
-	switch name, bound, _ := strings.Cut(strings.ToLower(strings.TrimSpace(text)), ":"); {
+	switch name, bound, _ := strings.Cut(words.Fold(text), ":"); {
 	case name == "block" && bound == "":
 		return Block{}, nil
 	case name == "bisection" && bound == "":

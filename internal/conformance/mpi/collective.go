@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -96,7 +97,7 @@ func allFunctions() []Function {
 func ParseFunctions(names []string) ([]Function, error) {
 	var picked []Function
 	for _, name := range names {
-		named := slices.DeleteFunc(allFunctions(), func(f Function) bool { return !f.answersTo(squeeze(name)) })
+		named := slices.DeleteFunc(allFunctions(), func(f Function) bool { return !f.answersTo(words.Squeeze(name)) })
 		if len(named) == 0 {
 			return nil, fmt.Errorf("%.40q is not broadcast, scatter, gather, allgather, alltoall (each but the first "+
 				"also with v), reduce, allreduce, reduce-scatter, reduce-scatter-block, scan or exscan", name)
@@ -108,16 +109,12 @@ func ParseFunctions(names []string) ([]Function, error) {
 
 func (f Function) answersTo(name string) bool {
 	if strings.HasPrefix(name, "mpi") {
-		return name == squeeze(f.String())
+		return name == words.Squeeze(f.String())
 	}
-	if "mpi"+name == squeeze(f.String()) || "mpi"+name == squeeze(f.function) {
+	if "mpi"+name == words.Squeeze(f.String()) || "mpi"+name == words.Squeeze(f.function) {
 		return true
 	}
 	// Any other name is that of a meaning, which the variable-count form shares.
 	op, err := model.ParseCollective(name)
 	return err == nil && op == f.op && !strings.HasSuffix(name, "block") && (f.varies || !strings.HasSuffix(name, "v"))
-}
-
-func squeeze(name string) string {
-	return strings.NewReplacer("-", "", "_", "", " ", "").Replace(strings.ToLower(name))
 }
