@@ -22,7 +22,8 @@ func proofSweeps() []Sweep {
 	tilings := len(sweptTilings())
 	return []Sweep{{
 		Laws: invariants.ProofLaws(), Subject: "cluster shapes", Evidence: spec.Proved, Units: len(clusterShapes) * tilings,
-		Bound: proofScope + " on " + strings.Join(clusterShapes, ", ") + ", by " + sweptTilingsText,
+		Bound:  proofScope + " on " + strings.Join(clusterShapes, ", ") + ", by " + sweptTilingsText,
+		Figure: Property[gen.Cast]{Figure: castFigure}.figure,
 		Run: func(ctx context.Context, unit int, _ uint64, tally *Tally) {
 			tile, err := model.ParseTile(clusterShapes[unit/tilings])
 			if err != nil {

@@ -1,13 +1,10 @@
 package mpi
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	_ "embed" // for the driver
 	"errors"
 	"fmt"
-	"io"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -20,35 +17,12 @@ import (
 	"github.com/tilecheck/tilecheck/internal/words"
 )
 
-//go:embed driver/driver.c
-var driverSource []byte
-
 const pollInterval = 200 * time.Microsecond
 
 var (
 	errTimeout = errors.New("no reply")
 	errEnded   = errors.New("the launcher ended")
 )
-
-// compile builds the driver in a folder and returns its path.
-func compile(ctx context.Context, compiler []string, folder string) (string, error) {
-	source, driver := filepath.Join(folder, "driver.c"), filepath.Join(folder, "driver")
-	if err := os.WriteFile(source, driverSource, 0o600); err != nil {
-		return "", err
-	}
-	process, err := start(ctx, compiler, "-O2", "-o", driver, source)
-	if err != nil {
-		return "", fmt.Errorf("%w; name the library's C compiler with --mpicc", err)
-	}
-	if err = process.Wait(); err == nil {
-		_, err = os.Stat(driver)
-	}
-	if err != nil {
-		return "", fmt.Errorf("%s cannot compile the driver, which needs C99 and MPI 3: %w%s",
-			words.Command(compiler...), err, lastWords(process))
-	}
-	return driver, nil
-}
 
 func start(ctx context.Context, command []string, more ...string) (*child.Process, error) {
 	return child.Start(ctx, exec.Command(command[0], slices.Concat(command[1:], more)...))
@@ -73,40 +47,6 @@ type job struct {
 	process *child.Process
 	ranks   []*mailbox
 	library string
-}
-
-// mailbox is the pair of files through which one rank is reached.
-type mailbox struct {
-	orders, replies *os.File
-	unread          []byte
-}
-
-// reply is a line from the driver.
-type reply struct{ word, rest string }
-
-func openMailbox(folder string, rank int) (*mailbox, error) {
-	create := func(name string) (*os.File, error) {
-		path := filepath.Join(folder, fmt.Sprint(name, ".", rank))
-		_ = os.Remove(path) // an earlier launch's
-		return os.Create(path)
-	}
-	orders, ordersErr := create("orders")
-	replies, repliesErr := create("replies")
-	return &mailbox{orders: orders, replies: replies}, errors.Join(ordersErr, repliesErr)
-}
-
-// update replaces latest with the last whole line that has come, if any has.
-func (m *mailbox) update(latest *reply) error {
-	more, err := io.ReadAll(m.replies)
-	m.unread = append(m.unread, more...)
-	for {
-		line, rest, whole := bytes.Cut(m.unread, []byte("\n"))
-		if !whole {
-			return err
-		}
-		m.unread = rest
-		latest.word, latest.rest, _ = strings.Cut(string(line), " ")
-	}
 }
 
 // launch starts size ranks and waits until each has shown that it is one of them.

@@ -1,0 +1,34 @@
+package mpi
+
+import (
+	"context"
+	_ "embed" // for the driver
+	"fmt"
+	"os"
+	"path/filepath"
+
+	"github.com/tilecheck/tilecheck/internal/words"
+)
+
+//go:embed driver/driver.c
+var driverSource []byte
+
+// compile builds the driver in a folder and returns its path.
+func compile(ctx context.Context, compiler []string, folder string) (string, error) {
+	source, driver := filepath.Join(folder, "driver.c"), filepath.Join(folder, "driver")
+	if err := os.WriteFile(source, driverSource, 0o600); err != nil {
+		return "", err
+	}
+	process, err := start(ctx, compiler, "-O2", "-o", driver, source)
+	if err != nil {
+		return "", fmt.Errorf("%w; name the library's C compiler with --mpicc", err)
+	}
+	if err = process.Wait(); err == nil {
+		_, err = os.Stat(driver)
+	}
+	if err != nil {
+		return "", fmt.Errorf("%s cannot compile the driver, which needs C99 and MPI 3: %w%s",
+			words.Command(compiler...), err, lastWords(process))
+	}
+	return driver, nil
+}
