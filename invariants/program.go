@@ -100,19 +100,24 @@ type programCheck struct {
 }
 
 func newProgramCheck(ctx context.Context, p *program.Program, assume Assumptions) (*programCheck, error) {
-	terms := spec.NewTerms(assume.Operator)
-	machine, err := program.NewMachine(p, terms)
-	if err != nil {
-		return nil, err
+	c := &programCheck{assume: assume}
+	return c, c.start(ctx, p)
+}
+
+// start puts the program in its first state, and forgets any earlier run.
+func (c *programCheck) start(ctx context.Context, p *program.Program) (err error) {
+	*c = programCheck{assume: c.assume}
+	terms, watch := spec.NewTerms(c.assume.Operator), &contextWatch{ctx: ctx}
+	if c.machine, err = program.NewMachine(p, watchedTerms{terms, watch}); err != nil {
+		return err
 	}
-	c := &programCheck{assume: assume, machine: machine, writer: slices.Repeat([]stepNo{noStep}, machine.Cells)}
 	c.programRun = newProgramRun(ctx, p, c.perform)
-	c.maker = make([]stepNo, terms.Len(), 2*terms.Len())
-	if c.judge, err = NewJudge(p, machine.Layout, terms); err != nil {
-		return nil, err
+	c.writer, c.maker = slices.Repeat([]stepNo{noStep}, c.machine.Cells), make([]stepNo, terms.Len(), 2*terms.Len())
+	if c.judge, err = NewJudge(p, c.machine.Layout, terms); err != nil {
+		return err
 	}
 	c.judge.run = c
-	return c, nil
+	return nil
 }
 
 func (c *programCheck) check() ProgramReport {
@@ -123,23 +128,29 @@ func (c *programCheck) check() ProgramReport {
 	report := ProgramReport{Waits: stall.waits}
 	order := newStepOrder(c.programRun)
 	choice, crowded := c.findChoices(order)
-	if c.assume.Buffer != nil && len(stall.findings) == 0 {
+	if c.finished() && crowded == nil {
+		report.LeastBuffer = new(c.capacity)
+	}
+	leftovers, open := c.leftovers(), c.lawsOfTheRun()
+	if c.assume.Buffer != nil && c.capacity > *c.assume.Buffer {
+		if c.finished() {
+			open = c.lawsBroken(order, leftovers)
+		}
+		c.rewindToDeadlock()
+		order = newStepOrder(c.programRun)
+	}
+	if c.assume.Buffer != nil {
 		order.addBackPressure(*c.assume.Buffer)
 	}
 	c.findings = append(c.findings, stall.findings...)
-	c.checkLeftovers()
-	c.checkLengthsFirst(order)
-	raced := c.checkRaces(order)
-	if c.finished() {
-		c.findings = append(c.findings, c.judge.Final(c.machine.Memory)...)
-	}
+	raced := c.judgeRun(order, leftovers)
 	switch {
 	case c.ctx.Err() != nil:
 		return c.interrupted()
 	case choice != "":
 		return c.undecided(choice)
 	case !c.finished():
-		c.withhold("not-judged", "not judged, since the program does not finish", c.lawsOfTheRun())
+		c.withhold("not-judged", "not judged, since the program does not finish", open)
 	case raced:
 		c.withhold("not-judged", "not judged, since a race decides what is read", slices.DeleteFunc(c.lawsOfTheRun(),
 			func(law spec.Law) bool { return law.Family() != "data" }))
@@ -148,11 +159,27 @@ func (c *programCheck) check() ProgramReport {
 		c.withhold("timing", fmt.Sprintf("threads of rank %d compete for room in the connection to rank %d; "+
 			"`tilecheck explore` tries every order", c.rank(crowded.from), c.rank(crowded.to)), []spec.Law{spec.ProgramDeadlock})
 	}
-	if c.finished() && crowded == nil {
-		report.LeastBuffer = new(c.capacity)
-	}
 	report.Findings = c.findings
 	return report
+}
+
+// judgeRun adds the findings that need the whole run. It reports whether a race leaves the data open.
+func (c *programCheck) judgeRun(order *stepOrder, leftovers []stepNo) (raced bool) {
+	c.checkLeftovers(leftovers)
+	c.checkLengthsFirst(order)
+	raced = c.checkRaces(order)
+	if c.finished() {
+		c.findings = append(c.findings, c.judge.Final(c.machine.Memory)...)
+	}
+	return raced
+}
+
+// lawsBroken lists the laws that the run breaks, or that a race in it may.
+func (c *programCheck) lawsBroken(order *stepOrder, leftovers []stepNo) []spec.Law {
+	raced := c.judgeRun(order, leftovers)
+	return slices.DeleteFunc(c.lawsOfTheRun(), func(law spec.Law) bool {
+		return len(c.findings.Against(law)) == 0 && !(raced && law.Family() == "data")
+	})
 }
 
 // runWithLeastBuffer starts with no buffer, and adds room for one more message whenever nothing else lets
@@ -171,6 +198,15 @@ func (c *programCheck) runWithLeastBuffer() (stall programStall) {
 		stall.findings[0].Message += "; it finishes if a connection holds " + words.Count(c.capacity, "message")
 	}
 	return stall
+}
+
+// rewindToDeadlock runs the program again, within the assumed buffer. What came after more room was added
+// cannot happen, and so must not be blamed.
+func (c *programCheck) rewindToDeadlock() {
+	_ = c.start(c.ctx, c.program) // it has started once, so there is no error
+	for c.advance(); c.capacity < *c.assume.Buffer && c.ctx.Err() == nil; c.advance() {
+		c.addRoom()
+	}
 }
 
 // lawsOfTheRun leaves out the laws that are decided without running.

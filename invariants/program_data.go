@@ -54,11 +54,14 @@ func (c *programCheck) perform(s *strand, received parcel) payload {
 	if step.Kind == program.Combine {
 		c.checkWritten(n, step.Dst, step.Len())
 	}
+	if c.over {
+		return c.payloads.put(nil)
+	}
 	result := c.machine.Do(s.rank, step, message)
 	for len(c.maker) < c.judge.terms.Len() {
 		c.maker = append(c.maker, n)
 	}
-	for i := 0; i < written && step.Kind.Writes(); i++ {
+	for i := 0; i < written && step.Kind.Writes() && !c.stopped(); i++ {
 		if cell, ok := c.machine.Cell(s.rank, step.Dst.Plus(i)); ok {
 			c.writer[cell] = n
 		}
@@ -121,7 +124,7 @@ func (r *programRun) ranksOf(steps []stepNo) (ranks []model.Rank) {
 }
 
 func (c *programCheck) checkWritten(n stepNo, first program.Slot, count int) {
-	for i := range count {
+	for i := 0; i < count && !c.stopped(); i++ {
 		cell, ok := c.machine.Cell(c.owner[n].rank, first.Plus(i))
 		if ok && c.machine.Memory[cell] == spec.Undefined && c.writer[cell] == noStep {
 			c.blame(spec.DataDefined, "unwritten", func() string {

@@ -56,7 +56,7 @@ func (j *Judge) Final(memory []spec.Value) (findings spec.Findings) {
 	}
 	for r, process := range j.program.Ranks {
 		rank := model.Index(r)
-		for slot := 0; slot < j.layout.Len(rank, program.Input) && !process.InPlace; slot++ {
+		for slot := 0; slot < j.layout.Len(rank, program.Input) && !process.InPlace && !j.stopped(); slot++ {
 			cell, _ := j.layout.Cell(rank, program.Input.At(slot))
 			if memory[cell] != j.terms.Input(model.Element{Rank: process.Rank, Slot: slot}) {
 				findings.AddFunc(j.finding(spec.DataInputKept, "overwritten", rank), func() string {
@@ -67,6 +67,8 @@ func (j *Judge) Final(memory []spec.Value) (findings spec.Findings) {
 	}
 	return findings
 }
+
+func (j *Judge) stopped() bool { return j.run != nil && j.run.stopped() }
 
 func (j *Judge) finding(law spec.Law, kind spec.Kind, ranks ...model.Index) spec.Finding {
 	finding := spec.Finding{Law: law, Kind: kind}
@@ -84,10 +86,10 @@ func (j *Judge) checkOutputs(findings *spec.Findings, memory []spec.Value, call 
 		agreed = make([]outputSlot, meaning.OutputLen(0))
 	}
 	for member, part := range j.layout.Parts[call] {
-		if j.run != nil && j.run.ctx.Err() != nil {
-			return
-		}
 		for slot := range meaning.OutputLen(model.Index(member)) {
+			if j.stopped() {
+				return
+			}
 			out := outputSlot{rank: part.Rank, slot: program.Output.At(part.Output + slot)}
 			cell, _ := j.layout.Cell(out.rank, out.slot)
 			out.judged = judged{call, meaning.Want(model.Index(member), slot), memory[cell]}

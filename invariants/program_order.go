@@ -29,6 +29,8 @@ type stepOrder struct {
 	released []stepNo
 	// pressure holds the receive, if any, that a step waits for because connections are bounded.
 	pressure map[stepNo]stepNo
+	// chancePressure holds the waits for room of this run that another run may not share. They order nothing.
+	chancePressure map[stepNo]stepNo
 	// handover holds, in a rendezvous, the receive with which each send ends.
 	handover map[stepNo]stepNo
 	// enter and span label a spanning forest: a step's descendants have the span numbers from enter.
@@ -56,32 +58,6 @@ func (o *stepOrder) rankOf(n stepNo) model.Index {
 		return model.Index(int(n) - len(o.owner))
 	}
 	return o.owner[n].rank
-}
-
-// addBackPressure adds the order that comes from a sender's waiting for room.
-func (o *stepOrder) addBackPressure(buffer int) {
-	if !slices.Contains(o.racyRanks(), true) {
-		return
-	}
-	o.pressure, o.handover = map[stepNo]stepNo{}, map[stepNo]stepNo{}
-	receives, sends := map[wireKey][]stepNo{}, map[wireKey]int{}
-	for _, n := range o.ran {
-		if send := o.match[n]; send != noStep {
-			sender := o.owner[send]
-			key := outLane(sender, o.stepAt(send)).wireKey
-			receives[key] = append(receives[key], n)
-			if buffer == 0 {
-				o.handover[send] = n
-			}
-		}
-		if step := o.stepAt(n); buffer > 0 && step.Kind.Sends() {
-			key := outLane(o.owner[n], step).wireKey
-			if w := o.wires[key]; sends[key] >= buffer && !w.shared && w.any.receiver == nil {
-				o.pressure[n] = receives[key][sends[key]-buffer]
-			}
-			sends[key]++
-		}
-	}
 }
 
 // causes appends the events that n directly follows. The last is the one that data most likely came by.

@@ -31,15 +31,13 @@ type cellRead struct {
 }
 
 func (l *accessLog) ask(earlier, later stepNo, cell program.Cell) {
-	last := len(l.questions) - 1
-	repeated := last >= 0 && l.questions[last].earlier == earlier && l.questions[last].later == later
-	if !repeated && !l.inThread(earlier, later) {
-		l.questions = append(l.questions, precedence{earlier: earlier, later: later, about: int32(cell)})
+	if !l.inThread(earlier, later) {
+		l.questions = appendNew(l.questions, precedence{earlier: earlier, later: later, about: int32(cell)})
 	}
 }
 
 func (l *accessLog) access(n stepNo, rank model.Index, first program.Slot, count int, writes bool) {
-	for i := range count {
+	for i := 0; i < count && !l.stopped(); i++ {
 		cell, ok := l.layout.Cell(rank, first.Plus(i))
 		if !ok {
 			continue
@@ -63,11 +61,39 @@ func (l *accessLog) access(n stepNo, rank model.Index, first program.Slot, count
 	}
 }
 
-// checkRaces reports whether it found one.
+// checkRaces reports whether it found one, or could not rule one out.
 func (c *programCheck) checkRaces(order *stepOrder) bool {
+	races, loans := c.findRaces(order), c.openLoans(order)
+	if len(races)+len(loans) == 0 {
+		return false
+	}
+	if len(order.chancePressure) > 0 {
+		order = order.asItRan()
+		if races, loans = c.findRaces(order), c.openLoans(order); len(races)+len(loans) == 0 {
+			c.withhold("timing", "two accesses to a chunk are ordered only by a wait for room in a connection "+
+				"that threads share; `tilecheck explore` tries every order", c.lawsOfRaces())
+		}
+	}
+	for _, race := range races {
+		c.blameRace(order, race)
+	}
+	for _, loan := range loans {
+		c.blameOpenLoan(order, loan)
+	}
+	return true
+}
+
+// lawsOfRaces lists the law against races, and those that a race can break.
+func (c *programCheck) lawsOfRaces() []spec.Law {
+	return slices.DeleteFunc(c.lawsOfTheRun(), func(law spec.Law) bool {
+		return law != spec.ProgramRace && law.Family() != "data"
+	})
+}
+
+func (c *programCheck) findRaces(order *stepOrder) (races []precedence) {
 	racy := c.racyRanks()
 	if !slices.Contains(racy, true) {
-		return false
+		return nil
 	}
 	log := accessLog{stepOrder: order, layout: c.machine.Layout, cells: make([]cellHistory, c.machine.Cells)}
 	// In a rendezvous the sender waits until its buffer has been read, so lending changes nothing.
@@ -82,7 +108,6 @@ func (c *programCheck) checkRaces(order *stepOrder) bool {
 			accesses[rank] = append(accesses[rank], n)
 		}
 	}
-	var races []precedence
 	for r, steps := range accesses {
 		for _, n := range steps {
 			log.add(n, model.Index(r), lends)
@@ -92,10 +117,7 @@ func (c *programCheck) checkRaces(order *stepOrder) bool {
 		}
 		log.questions, log.reads = log.questions[:0], log.reads[:0]
 	}
-	for _, race := range races {
-		c.blameRace(order, race)
-	}
-	return len(races) > 0
+	return races
 }
 
 func (l *accessLog) add(n stepNo, rank model.Index, lends func(*program.Step) bool) {

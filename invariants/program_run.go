@@ -57,7 +57,7 @@ func (s *strand) fetch() {
 
 // programRun decides whose turn it is, and records which send each receive matched.
 type programRun struct {
-	ctx     context.Context
+	contextWatch
 	program *program.Program
 	// perform does a step's work on data, and returns what it sends.
 	perform func(s *strand, received parcel) payload
@@ -78,7 +78,7 @@ type programRun struct {
 }
 
 func newProgramRun(ctx context.Context, p *program.Program, perform func(*strand, parcel) payload) *programRun {
-	r := &programRun{ctx: ctx, program: p, perform: perform, wires: map[wireKey]*wire{}}
+	r := &programRun{contextWatch: contextWatch{ctx: ctx}, program: p, perform: perform, wires: map[wireKey]*wire{}}
 	total := 0
 	for rank, process := range p.Ranks {
 		strands := make([]strand, len(process.Threads))
@@ -123,10 +123,10 @@ func (r *programRun) unfinished(yield func(*strand) bool) {
 
 // advance runs until no thread can go on. The thread woken last goes first, while its data is in the cache.
 func (r *programRun) advance() {
-	for turn := 0; len(r.ready) > 0 && (turn%1024 != 0 || r.ctx.Err() == nil); turn++ {
+	for len(r.ready) > 0 && !r.stopped() {
 		s := r.ready[len(r.ready)-1]
 		r.ready = r.ready[:len(r.ready)-1]
-		for going := true; going && !s.done(); {
+		for going := true; going && !s.done() && !r.stopped(); {
 			going = r.attempt(s)
 		}
 	}

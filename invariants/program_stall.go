@@ -175,18 +175,28 @@ func (r *programRun) addCycle(stall *programStall, cycle []*strand, holds map[*s
 		Message: "a cycle of waits: " + strings.Join(parts, ", ")})
 }
 
-// checkLeftovers blames the messages that no step is left to receive.
-func (c *programCheck) checkLeftovers() {
-	ahead := c.prospects()
-	for _, w := range c.realWires {
+// leftovers returns the sends whose messages no step is left to receive.
+func (r *programRun) leftovers() (sends []stepNo) {
+	ahead := r.prospects()
+	for _, w := range r.realWires {
 		for _, message := range w.queue {
-			if l := (lane{w.wireKey, message.tag}); ahead.receiver(l) == nil {
-				c.findings.AddFunc(spec.Finding{Law: spec.ProgramLeftover, Kind: "left-over",
-					Ranks: slices.Compact([]model.Rank{c.rank(w.from), c.rank(w.to)})}, func() string {
-					return fmt.Sprintf("%s sends a message to rank %d%s, which never receives it",
-						c.where(message.sender), c.rank(w.to), l.label())
-				})
+			if ahead.receiver(lane{w.wireKey, message.tag}) == nil {
+				sends = append(sends, message.sender)
 			}
+		}
+	}
+	return sends
+}
+
+// checkLeftovers blames those of the sends that this run has reached.
+func (c *programCheck) checkLeftovers(sends []stepNo) {
+	for _, send := range sends {
+		if l := outLane(c.owner[send], c.stepAt(send)); send <= c.owner[send].at() {
+			c.findings.AddFunc(spec.Finding{Law: spec.ProgramLeftover, Kind: "left-over",
+				Ranks: slices.Compact([]model.Rank{c.rank(l.from), c.rank(l.to)})}, func() string {
+				return fmt.Sprintf("%s sends a message to rank %d%s, which never receives it",
+					c.where(send), c.rank(l.to), l.label())
+			})
 		}
 	}
 }

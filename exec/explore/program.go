@@ -88,10 +88,34 @@ func (p *programModel) prepare(o Options) (subject, error) {
 		if len(fixed) > 1 {
 			findings = p.check(ctx, o)
 		}
-		return findings.Results(fixed, spec.Result{Evidence: spec.Observed, Cases: 1})
+		results := findings.Results(fixed, spec.Result{Evidence: spec.Observed, Cases: 1})
+		if at := slices.Index(fixed, spec.ProgramLengthsFirst); at >= 0 {
+			p.qualifyLengthsFirst(&results[at], o)
+		}
+		return results
 	}
 	s.system = p.system
 	return s, nil
+}
+
+// qualifyLengthsFirst keeps the data checker's one run, on faultless FIFO links, from speaking for other runs.
+func (p *programModel) qualifyLengthsFirst(result *spec.Result, o Options) {
+	reorders := o.Network == Unordered || o.Drops > 0 || o.Duplicates > 0
+	var why string
+	switch {
+	case slices.ContainsFunc(result.Findings, func(f spec.Finding) bool { return f.Kind == "many-matches" }):
+		why = "timing decides which send a receive matches"
+	case result.Verdict != spec.Holds:
+		return
+	case reorders && canOvertake(p.Program):
+		why = "this network lets a message take the place of another with the same tag"
+	case o.Duplicates > 0 && receivesFromAny(p.Program):
+		why = "a receive from any rank can take a duplicate"
+	default:
+		return
+	}
+	result.Verdict, result.Findings = spec.Inconclusive, nil
+	result.Message = "this law is judged on one run, which does not decide it here: " + why
 }
 
 func (p *programModel) system(ctx context.Context, o Options) (search.System, error) {

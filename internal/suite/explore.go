@@ -41,6 +41,8 @@ type explored struct {
 	model   explore.Model
 	// broken has the cast laws that a schedule from a file breaks, whatever the interleaving.
 	broken []spec.Result
+	// idle stands in for the results of a search when every member is down, and so there is no model.
+	idle []spec.Result
 }
 
 // Run explores. It also returns the counterexample with the shortest story, if there is one.
@@ -52,7 +54,10 @@ func (e Exploration) Run(ctx context.Context) (reports.Report, *formats.Story, e
 	var results []spec.Result
 	var story *formats.Story
 	for i, part := range parts {
-		found, err := checkWithinBudget(ctx, part.model, e.Options)
+		found, err := part.idle, error(nil)
+		if part.model != nil {
+			found, err = checkWithinBudget(ctx, part.model, e.Options)
+		}
 		if errors.Is(err, errUnbuilt) {
 			found = []spec.Result{e.unbuilt(part.subject, err)}
 		} else if err != nil && len(part.broken) == 0 {
@@ -162,9 +167,18 @@ func (e Exploration) plain(s model.Schedule) explore.Model {
 func (e Exploration) scheduleModels() (parts []explored, err error) {
 	err = formats.ReadSchedules(*e.Source, e.Header, func(s model.Schedule, line int) {
 		s.Steps = slices.Clone(s.Steps) // the reader may use them again
-		broken := slices.DeleteFunc(JudgeSchedule(s, invariants.Listing(false), e.Laws),
-			func(result spec.Result) bool { return result.Verdict == spec.Holds })
-		parts = append(parts, explored{fmt.Sprintf("%s:%d", e.Source.Name, line), e.plain(s), broken})
+		part := explored{subject: fmt.Sprintf("%s:%d", e.Source.Name, line)}
+		judged := JudgeSchedule(s, invariants.Listing(false), e.Laws)
+		switch {
+		case s.LiveCount() > 0:
+			part.model = e.plain(s)
+			part.broken = slices.DeleteFunc(judged, func(result spec.Result) bool { return result.Verdict == spec.Holds })
+		case len(judged) > 0:
+			part.idle = judged
+		default:
+			part.idle = []spec.Result{e.unbuilt(part.subject, errors.New("every member is down, so there is nothing to run"))}
+		}
+		parts = append(parts, part)
 	})
 	if len(parts) == 1 {
 		parts[0].subject = e.Source.Name
