@@ -92,3 +92,11 @@ func TestTheCatalogueIsInOrderAndStatesEachLawOnce(t *testing.T) {
 		}
 	}
 }
+
+func TestAFilterCanBeWidened(t *testing.T) {
+	narrow, _ := spec.NewFilter("tile/select")
+	if wide := narrow.With(spec.CastIngress); !wide.Picks(spec.CastIngress) || wide.Picks(spec.CastCausal) ||
+		!(spec.Filter{}).With(spec.CastIngress).Picks(spec.CastCausal) {
+		t.Errorf("got %v", wide)
+	}
+}

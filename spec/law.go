@@ -77,6 +77,14 @@ func NewFilter(patterns ...string) (Filter, error) {
 // Picks reports whether the law is to be checked.
 func (f Filter) Picks(law Law) bool { return f.picked == nil || slices.Contains(f.picked, law) }
 
+// With returns a filter that picks more laws as well.
+func (f Filter) With(more ...Law) Filter {
+	if f.picked == nil {
+		return f
+	}
+	return Filter{slices.Concat(f.picked, more)}
+}
+
 // Among returns those of laws that are to be checked.
 func (f Filter) Among(laws []Law) []Law {
 	return slices.DeleteFunc(slices.Clone(laws), func(law Law) bool { return !f.Picks(law) })

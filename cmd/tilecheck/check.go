@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"os"
 
 	"github.com/spf13/cobra"
 
@@ -42,7 +41,7 @@ func (f *headerFlags) header() (header formats.Header, err error) {
 func init() {
 	var checking checkingFlags
 	var overrides headerFlags
-	checker := suite.Checker{Stdin: os.Stdin}
+	var checker suite.Checker
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Check schedules, traces and programs from anywhere",
@@ -57,7 +56,7 @@ programs and MSCCL XML. "-" is standard input. Flags override a file's own keys.
 				if checker.Header, err = overrides.header(); err != nil {
 					return reports.Report{}, err
 				}
-				checker.Laws, checker.Flags = laws, typedFlags(cmd)
+				checker.Laws, checker.Flags, checker.Stdin = laws, typedFlags(cmd), stdinUntil(ctx)
 				return checker.Check(ctx, paths)
 			})
 		},

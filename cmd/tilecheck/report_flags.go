@@ -101,6 +101,10 @@ func (f *checkingFlags) run(cmd *cobra.Command, check func(context.Context, spec
 	stop := startProgress(cmd.Name())
 	report, err := check(ctx, laws)
 	stop()
+	if cause := context.Cause(ctx); cause != nil && errors.Is(err, cause) {
+		fmt.Fprintf(os.Stderr, "tilecheck: cannot tell: %v before the input was read\n", cause)
+		return exitCannotTell
+	}
 	if err != nil {
 		return err
 	}

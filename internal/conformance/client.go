@@ -33,6 +33,10 @@ type client struct {
 	stalls, restarts int
 	// aside is the last of the judge's own questions that failed, until the run takes it up.
 	aside *outcome
+	// previous is the last request that this life of the peer answered.
+	previous *Request
+	// wary asks everything twice, so that a line too many is charged to the request that caused it.
+	wary bool
 	// stopped is why nothing more is asked.
 	stopped error
 }
@@ -43,7 +47,7 @@ func (c *client) greet() (hello, error) {
 	if err != nil {
 		return hello{}, err
 	}
-	c.link, c.id = link, 1
+	c.link, c.id, c.previous = link, 1, nil
 	wait := max(c.timeout, leastStartUp)
 	line, err := link.exchange(c.ctx, []byte(helloLine), wait)
 	var h hello
@@ -93,7 +97,36 @@ func (c *client) ready() bool {
 	return c.stopped == nil
 }
 
+// try asks for one answer. A line too many after a reply shows only as the next reply being out of
+// step, so the first time that happens both requests are asked again, warily.
 func (c *client) try(r Request) outcome {
+	previous := c.previous
+	o := c.askOnce(r)
+	switch {
+	case c.wary && !o.lost && !o.unasked:
+		if again := c.askOnce(r); again.outOfStep() {
+			again.findings = spec.Found(spec.ConformWellFormed, "extra line", "another line follows the reply")
+			return again
+		} else if again.lost {
+			return again
+		}
+	case !c.wary && o.outOfStep() && previous != nil:
+		c.wary = true
+		if before := c.try(*previous); before.outOfStep() {
+			c.aside = &before
+			return c.try(r)
+		}
+		c.wary = false
+	}
+	return o
+}
+
+// outOfStep reports whether the line that was read is no reply to the request.
+func (o outcome) outOfStep() bool {
+	return o.lost && o.line != nil
+}
+
+func (c *client) askOnce(r Request) outcome {
 	if !c.ready() {
 		return outcome{request: r, unasked: true}
 	}
@@ -114,8 +147,8 @@ func (c *client) try(r Request) outcome {
 	default:
 		o.findings = spec.Found(spec.ConformNoCrash, "exit", "%v", err)
 	}
-	if o.lost {
-		o.stderr = c.hangUp(0)
+	if c.previous = &r; o.lost {
+		o.stderr, c.previous = c.hangUp(0), nil
 	}
 	return o
 }

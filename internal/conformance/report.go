@@ -38,6 +38,9 @@ func (s *session) report() reports.Report {
 	}
 	if s.Shard.Count > 0 {
 		run := fmt.Sprint(s.hello, s.level, s.Laws, s.Known.String(), s.firstSampled)
+		if s.Replay != nil {
+			run += s.Replay("") // which names the command under test
+		}
 		report.Shard = &reports.Shard{
 			Index: s.Shard.Index, Count: s.Shard.Count, Finished: s.stopped == nil,
 			Run: fmt.Sprintf("%016x", suite.CaseSeed(s.Seed, run, s.Shard.Count)),
@@ -66,14 +69,15 @@ func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Res
 	for _, law := range s.Laws.Among(laws) {
 		result := s.result(law, subject)
 		result.Verdict, result.Cases = spec.Skipped, t.cases[law]
+		treeless := len(s.tilings) == 0 && (subject == "route" || subject == "run") && !checks(law, Request{Order: "bfs"})
 		switch {
-		case t.broken[law] || s.Case != nil && !checks(law, *s.Case):
+		case t.broken[law] || s.Case != nil && !checks(law, *s.Case) && !treeless:
 			continue
 		case s.stopped != nil:
 			result.Verdict, result.Message = spec.Inconclusive, fmt.Sprintf("%v; no case so far breaks this law", s.stopped)
 		case t.doubt != "":
 			result.Verdict, result.Message = spec.Inconclusive, t.doubt
-		case len(s.tilings) == 0 && (subject == "route" || subject == "run") && !checks(law, Request{Order: "bfs"}):
+		case treeless:
 			result.Verdict = spec.Inconclusive
 			result.Message = "it declares no tiling, so the model has no tree to compare with; use --level contract"
 		case result.Cases > 0 && (t.lawful > 0 || s.Case != nil):

@@ -91,6 +91,10 @@ func boundsOf(r Request, s model.Schedule) spec.Findings {
 		// A caller that sends to several entries makes some of the hops itself.
 		extent.Depth = max(extent.Depth, activeDims(*r.Tile))
 	}
+	if siblings := len(s.Entries) - 1; siblings > extent.FanOut {
+		// The caller stands in for the first entry, and the other entries are its siblings.
+		extent.FanOut, extent.Busiest = siblings, s.Entries[0]
+	}
 	return suite.Bounds(cut, r.Tile.Sizes(), extent)
 }
 

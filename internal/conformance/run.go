@@ -104,6 +104,8 @@ func Run(ctx context.Context, peer Peer, options Options) (Findings, error) {
 	if s.chosen = s.topicsFor(options.Laws); len(s.chosen) == 0 {
 		return Findings{}, errNoLaw
 	}
+	// The laws pick the types of request, and never lower the level.
+	s.Laws = s.Laws.With(spec.ConformSameTree, spec.ConformExact)
 	if options.Case != nil {
 		return s.runCase(*options.Case)
 	}
@@ -124,7 +126,7 @@ func (s *session) runCase(r Request) (Findings, error) {
 	if !s.allows(r) {
 		return Findings{}, errors.New("the case is outside what the implementation declares in its reply to hello")
 	}
-	s.chosen = []*topic{topicOf(r.Type)}
+	s.chosen, s.wary = []*topic{topicOf(r.Type)}, true
 	s.takeUp(s.try(r), 0)
 	return Findings{Report: s.report()}, nil
 }
