@@ -178,7 +178,7 @@ func (c *programCheck) judgeRun(order *stepOrder, leftovers []stepNo) (raced boo
 func (c *programCheck) lawsBroken(order *stepOrder, leftovers []stepNo) []spec.Law {
 	raced := c.judgeRun(order, leftovers)
 	return slices.DeleteFunc(c.lawsOfTheRun(), func(law spec.Law) bool {
-		return len(c.findings.Against(law)) == 0 && !(raced && law.Family() == "data")
+		return len(c.findings.Against(law)) == 0 && (!raced || law.Family() != "data")
 	})
 }
 

@@ -30,7 +30,7 @@ func (o *stepOrder) addBackPressure(buffer int) {
 	o.chancePressure = map[stepNo]stepNo{}
 	for _, w := range o.realWires {
 		sent, received, into := sends[w.wireKey], receives[w.wireKey], pressure
-		if len(sent) > buffer && !(o.inSequence(sent) && o.inSequence(received)) {
+		if len(sent) > buffer && (!o.inSequence(sent) || !o.inSequence(received)) {
 			into = o.chancePressure
 		}
 		for i := buffer; i < len(sent); i++ {
