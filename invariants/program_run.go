@@ -123,10 +123,10 @@ func (r *programRun) unfinished(yield func(*strand) bool) {
 
 // advance runs until no thread can go on. The thread woken last goes first, while its data is in the cache.
 func (r *programRun) advance() {
-	for len(r.ready) > 0 && !r.stopped() {
+	for turn := 0; len(r.ready) > 0 && (turn%asksPerLook != 0 || r.ctx.Err() == nil); turn++ {
 		s := r.ready[len(r.ready)-1]
 		r.ready = r.ready[:len(r.ready)-1]
-		for going := true; going && !s.done() && !r.stopped(); {
+		for going := true; going && !s.done() && !r.over; {
 			going = r.attempt(s)
 		}
 	}
