@@ -130,3 +130,10 @@ func TestTheGoExampleIsAModuleThatPasses(t *testing.T) {
 		t.Errorf("%v\n%s", err, output)
 	}
 }
+
+func TestConformSaysThatJobsHasNoEffect(t *testing.T) {
+	stdout, _, _ := tilecheck(t, "", "conform", "--help")
+	if _, usage, _ := strings.Cut(stdout, "--jobs"); !strings.Contains(strings.Split(usage, "\n")[0], "has no effect") {
+		t.Errorf("got %s", stdout)
+	}
+}

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -45,12 +46,18 @@ type fault struct {
 	wavered *outcome
 	// known says that the file of known failures accepts it.
 	known bool
+	// reach, if set, is all that a known fault excuses among the small cases.
+	reach *model.RankSet
 }
 
 // class describes a failing request by what shrinking could not take from it. Known failures are
 // matched by class, so that one that needs a rank down does not excuse one that needs none.
 func (way signature) class(r Request) string {
-	parts := []string{way.subject()}
+	return strings.Join(append([]string{way.subject()}, r.features()...), ", ")
+}
+
+// features lists what a request has that a fault may depend on.
+func (r Request) features() (parts []string) {
 	note := func(feature string, has bool) {
 		if has {
 			parts = append(parts, feature)
@@ -65,7 +72,13 @@ func (way signature) class(r Request) string {
 		note("ranks past 2^31", highest(*r.Tile) >= 1<<31)
 		note("over 32 members", r.size() > 32)
 	}
-	return strings.Join(parts, ", ")
+	return parts
+}
+
+// hasFeaturesOf reports whether a request has every feature that another has.
+func (r Request) hasFeaturesOf(other Request) bool {
+	own := r.features()
+	return !slices.ContainsFunc(other.features(), func(feature string) bool { return !slices.Contains(own, feature) })
 }
 
 // relevant returns the violations of the chosen laws. A process that misbehaves fails whatever was
@@ -112,6 +125,14 @@ func (s *session) investigate(o outcome, way signature, unit int) {
 		}
 		return
 	}
+	s.classify(o, way, unit)
+	if unit < s.firstSampled {
+		s.holdToReach(o, way, unit)
+	}
+}
+
+// classify records a failure's fault, unless it shrinks to a class that has been met.
+func (s *session) classify(o outcome, way signature, unit int) {
 	switch seen := string(way.law) + way.class(o.request); {
 	case s.hasFault(way, o.request):
 		return
@@ -120,12 +141,33 @@ func (s *session) investigate(o outcome, way signature, unit int) {
 		o = s.shrinkInClass(o, way)
 	case s.shrinks[seen] < shrinksPerClass:
 		s.shrinks[seen]++
-		o = s.shrink(o, way)
+		if o = s.shrink(o, way); unit >= s.firstSampled && s.hasPlainerTwin(way, o.request) {
+			return
+		}
 	default:
 		return
 	}
 	if !s.hasFault(way, o.request) {
 		s.record(o, way, unit)
+		s.tryOtherTilings(o.request, way, unit)
+	}
+}
+
+// tryOtherTilings gives a fault that only samples reach an entry for each tiling that has it,
+// whichever tilings this seed happened to draw.
+func (s *session) tryOtherTilings(r Request, way signature, unit int) {
+	if !s.ListFailures || unit < s.firstSampled || r.Tiling == "" {
+		return
+	}
+	for _, r.Tiling = range s.tilingNames(2, 8) {
+		if !s.allows(r) || s.hasFault(way, r) {
+			continue
+		}
+		if o := s.try(r); s.shows(o, way) {
+			if o = s.shrink(o, way); !s.hasFault(way, o.request) {
+				s.record(o, way, unit)
+			}
+		}
 	}
 }
 
@@ -135,6 +177,15 @@ func (s *session) classifies() bool { return s.Known != nil || s.ListFailures }
 func (s *session) hasFault(way signature, r Request) bool {
 	return slices.ContainsFunc(s.faults, func(f fault) bool {
 		return f.signature == way && way.class(f.request) == way.class(r)
+	})
+}
+
+// hasPlainerTwin reports whether a fault's request has the same size as r, and only some of its features.
+// That is a step that shrinking may take but cannot always find, and which samples it sticks at depends on the seed.
+func (s *session) hasPlainerTwin(way signature, r Request) bool {
+	return slices.ContainsFunc(s.faults, func(f fault) bool {
+		return f.signature == way && f.request.size() == r.size() && f.request.liveSize() == r.liveSize() &&
+			r.hasFeaturesOf(f.request)
 	})
 }
 

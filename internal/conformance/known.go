@@ -22,6 +22,8 @@ type KnownFailures struct {
 type knownFailure struct {
 	formats.KnownFailure
 	request Request
+	// reach, if set, holds the live counts of the small cases that the entry excuses. In the file it ends the class.
+	reach *model.RankSet
 }
 
 // ParseRequest reads a request that a user passes back in, such as a report's counterexample.
@@ -46,9 +48,13 @@ func ReadKnownFailures(source formats.Source) (*KnownFailures, error) {
 		if entry.Law.Statement() == "" {
 			return fmt.Errorf("%.60q is not a law", entry.Law)
 		}
+		class, reach, err := cutReach(entry.Class)
+		if err != nil {
+			return err
+		}
 		request, err := ParseRequest(string(entry.Request))
-		entry.Request = toJSON(request)
-		known.entries = append(known.entries, knownFailure{entry, request})
+		entry.Class, entry.Request = class, toJSON(request)
+		known.entries = append(known.entries, knownFailure{entry, request, reach})
 		return err
 	})
 	return known, err
@@ -61,6 +67,7 @@ func (k *KnownFailures) Len() int { return len(k.entries) }
 func (k *KnownFailures) Write(w io.Writer) error {
 	var entries []formats.KnownFailure
 	for _, entry := range k.entries {
+		entry.Class = withReach(entry.Class, entry.reach)
 		entries = append(entries, entry.KnownFailure)
 	}
 	return formats.WriteKnownFailures(w, entries)
@@ -69,7 +76,7 @@ func (k *KnownFailures) Write(w io.Writer) error {
 // String identifies the entries.
 func (k *KnownFailures) String() (text string) {
 	for _, entry := range cmp.Or(k, &KnownFailures{}).entries {
-		text += fmt.Sprintln(entry.Law, entry.Class, entry.request)
+		text += fmt.Sprintln(entry.Law, withReach(entry.Class, entry.reach), entry.request)
 	}
 	return text
 }
@@ -101,7 +108,7 @@ func (s *session) replayKnown() {
 		switch {
 		case o.unasked:
 		case at >= 0:
-			s.faults = append(s.faults, fault{signature: ways[at], outcome: o, known: true})
+			s.faults = append(s.faults, fault{signature: ways[at], outcome: o, known: true, reach: entry.reach})
 		default:
 			s.stale = append(s.stale, s.staleResult(entry, o))
 		}
@@ -150,18 +157,24 @@ func (s *session) failures() *KnownFailures {
 	}
 	list := &KnownFailures{}
 	for _, entry := range cmp.Or(s.Known, &KnownFailures{}).entries {
-		if !s.inScope(entry) || slices.ContainsFunc(s.faults, func(f fault) bool {
-			return f.known && f.law == entry.Law && f.class(f.request) == entry.Class
-		}) {
+		if !s.inScope(entry) {
+			list.entries = append(list.entries, entry)
+		} else if at := slices.IndexFunc(s.faults, func(f fault) bool { return f.known && entry.isOf(f) }); at >= 0 {
+			entry.reach = s.reachOf(s.faults[at])
 			list.entries = append(list.entries, entry)
 		}
 	}
 	for _, f := range s.faults {
-		if !f.known && f.wavered == nil {
+		listed := slices.ContainsFunc(list.entries, func(entry knownFailure) bool { return entry.isOf(f) })
+		if !listed && f.wavered == nil {
 			list.entries = append(list.entries, knownFailure{formats.KnownFailure{
 				Law: f.law, Class: f.class(f.request), Request: toJSON(f.request), Note: s.faultResult(f).Findings[0].Message,
-			}, f.request})
+			}, f.request, s.reachOf(f)})
 		}
 	}
 	return list
+}
+
+func (entry knownFailure) isOf(f fault) bool {
+	return f.law == entry.Law && f.class(f.request) == entry.Class
 }

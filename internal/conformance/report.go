@@ -188,6 +188,7 @@ func (s *session) notes() []string {
 		notes = append(notes, fmt.Sprintf("%s is broken too, but only together with a fault above, as by %s",
 			f.law, words.Clip(f.request.String(), shownBytes)))
 	}
+	notes = append(notes, s.unexcused...)
 	if len(s.ignored) > 0 {
 		notes = append(notes, "not tested, because tilecheck does not know them: "+words.List(s.ignored, 0))
 	}

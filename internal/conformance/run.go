@@ -58,6 +58,10 @@ type session struct {
 	company map[signature][][]signature
 	// firstSampled is the first unit that depends on the seed.
 	firstSampled int
+	// smallFailures holds the small cases that failed, when faults are told apart by class.
+	smallFailures map[signature][]Request
+	// unexcused says why failures in the class of a known one are reported.
+	unexcused []string
 	// costs holds, for each stream, how often it has lost the peer.
 	costs map[string]*cost
 	// stale holds a result for each known failure that no longer fails.
@@ -81,7 +85,7 @@ type tally struct {
 func Run(ctx context.Context, peer Peer, options Options) (Findings, error) {
 	s := &session{
 		Options: options, tallies: map[string]*tally{}, shrinks: map[string]int{}, costs: map[string]*cost{},
-		company: map[signature][][]signature{},
+		company: map[signature][][]signature{}, smallFailures: map[signature][]Request{},
 	}
 	s.client = client{peer: peer, timeout: cmp.Or(options.Timeout, DefaultTimeout), life: ctx, ctx: ctx}
 	if options.Time > 0 {

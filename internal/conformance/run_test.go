@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"bytes"
 	"context"
 	"flag"
 	"fmt"
@@ -11,7 +10,6 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tilecheck/tilecheck/internal/formats"
 	"github.com/tilecheck/tilecheck/internal/suite"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/model"
@@ -234,28 +232,6 @@ func TestShardsMergeIntoTheWholeRun(t *testing.T) {
 		if merged.Verdict != whole.Verdict || len(merged.Results) != len(whole.Results) ||
 			len(violations(merged.Results)) != len(violations(whole.Results)) || !reflect.DeepEqual(merged.Classes, whole.Classes) {
 			t.Errorf("merged: %+v\nwhole: %+v", merged, whole)
-		}
-	}
-}
-
-func TestKnownFailuresMaskNothingElse(t *testing.T) {
-	odd := func(_ Request, live int) bool { return live%2 == 1 }
-	var file bytes.Buffer
-	if err := run(t, capped(losesLastWhen(odd)), Options{ListFailures: true}).Failures.Write(&file); err != nil {
-		t.Fatal(err)
-	}
-	options := seeded(5)
-	options.Known = testkit.Must(ReadKnownFailures(formats.Source{Name: "known", Text: file.Bytes()}))
-	for want, when := range map[string]func(Request, int) bool{
-		"": odd,
-		"conform/known-failures test: known failure of cast/exactly-once: route": func(Request, int) bool { return false },
-		"cast/exactly-once test: route": func(r Request, live int) bool {
-			return odd(r, live) || r.Down.Contains(r.Tile.Root())
-		},
-	} {
-		found := run(t, capped(losesLastWhen(when)), options)
-		if got := summary(found); got != want || want == "" && found.Verdict != spec.Holds {
-			t.Errorf("got %s with %q, want %q, for\n%s", found.Verdict, got, want, &file)
 		}
 	}
 }

@@ -77,6 +77,9 @@ func (s *session) shrinkBy(o outcome, way signature, may func(from, to Request) 
 					c.stream() != way.stream || !s.allows(c) {
 					continue
 				}
+				if s.classifies() && !r.hasFeaturesOf(c) {
+					continue // or a known failure that needs the feature would excuse a case without it
+				}
 				if key := c.String(); !tried[key] {
 					if tried[key] = true; !yield(c) {
 						return

@@ -15,7 +15,7 @@ import (
 const maxDrawnSteps = 40
 
 // programFigure draws a run of a program that ends in the first finding. It is nil if there is none to
-// draw, or if timing decides which send a receive takes, since the checker's run may have been another.
+// draw, or if a step receives from any rank, since the checker's run may have been another.
 func programFigure(ctx context.Context, p *program.Program, findings spec.Findings) *spec.Figure {
 	if len(findings) == 0 || len(findings[0].Ranks) == 0 {
 		return nil
@@ -68,7 +68,7 @@ func deed(p *program.Program, step *program.Step) string {
 		}
 		return fmt.Sprintf("sends %s to rank %d", src, to)
 	case program.Receive:
-		return fmt.Sprintf("receives %s from rank %d", dst, from)
+		return fmt.Sprintf("receives from rank %d into %s", from, dst)
 	case program.Copy:
 		return fmt.Sprintf("copies %s to %v", src, step.Dst)
 	case program.Combine:
@@ -76,7 +76,7 @@ func deed(p *program.Program, step *program.Step) string {
 	case program.Clear:
 		return "clears " + dst
 	case program.ReceiveSend:
-		return fmt.Sprintf("receives %s from rank %d, and sends it to rank %d", dst, from, to)
+		return fmt.Sprintf("receives from rank %d into %s, and sends it to rank %d", from, dst, to)
 	case program.ReceiveCombine:
 		return fmt.Sprintf("combines rank %d's message with %s into %v", from, src, step.Dst)
 	case program.ReceiveCombineSend:

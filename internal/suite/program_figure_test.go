@@ -46,7 +46,7 @@ func TestASmallProgramIsDrawnWhole(t *testing.T) {
 	want := []string{
 		"rank 0 step 0 copies input 0 to output 0",
 		"! rank 0 step 1 sends output 0 to rank 1 >1",
-		"! rank 1 step 0 receives 0 chunks at output 0 from rank 0",
+		"! rank 1 step 0 receives from rank 0 into 0 chunks at output 0",
 		"! rank 1 step 0 expects 0 chunks, but rank 0 step 1 sends 1",
 	}
 	if !slices.Equal(got, want) {
