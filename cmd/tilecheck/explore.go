@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os"
 	"slices"
 	"strconv"
 	"strings"
@@ -69,7 +68,7 @@ func (e *exploreCommand) explore(ctx context.Context, cmd *cobra.Command, laws s
 	var source *formats.Source
 	if len(paths) == 1 {
 		source = new(formats.Source)
-		if *source, err = formats.Load(paths[0], os.Stdin); err != nil {
+		if *source, err = formats.Load(paths[0], stdinUntil(ctx)); err != nil {
 			return report, err
 		}
 		if e.replay != "" || source.IsStory() {
