@@ -37,7 +37,7 @@ linters:
             - {pkg: github.com/tilecheck/tilecheck/internal/formats, desc: the core knows nothing of files or terminals}
             - {pkg: github.com/tilecheck/tilecheck/reports, desc: the core knows nothing of files or terminals}
         below-suite:
-          files: ['**/spec/**', '**/invariants/**', '**/linearizability/**', '**/internal/ledger/**', '**/exec/**', '**/gen/**', '**/reports/**', '**/internal/formats/**', '!$test']
+          files: ['**/spec/**', '**/invariants/**', '**/linearizability/**', '**/internal/ledger/**', '**/exec/**', '**/gen/**', '**/reports/**', '**/internal/render/**', '**/internal/formats/**', '!$test']
           deny:
             - {pkg: github.com/tilecheck/tilecheck/internal/suite, desc: it is above this package}
             - {pkg: github.com/tilecheck/tilecheck/internal/conformance, desc: it is above this package}

@@ -34,7 +34,7 @@ func TestThePageInABrowser(t *testing.T) {
 	ctx := browser(t)
 	open := func(report Report) {
 		path := filepath.Join(t.TempDir(), "report.html")
-		if err := os.WriteFile(path, []byte(render(report, HTML)), 0o600); err != nil {
+		if err := os.WriteFile(path, []byte(rendered(report, HTML)), 0o600); err != nil {
 			t.Fatal(err)
 		}
 		if err := chromedp.Do(ctx, chromedp.Navigate("file://"+filepath.ToSlash(path))); err != nil {

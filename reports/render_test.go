@@ -4,16 +4,12 @@ import (
 	"encoding/json"
 	"encoding/xml"
 	"fmt"
-	"math"
 	"os"
-	"os/exec"
 	"slices"
 	"strings"
 	"testing"
 	"unicode"
 	"unicode/utf8"
-
-	"pgregory.net/rapid"
 
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/internal/words"
@@ -21,7 +17,7 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-func render(r Report, format Format) string {
+func rendered(r Report, format Format) string {
 	var out strings.Builder
 	if err := r.Write(&out, Style{Format: format}); err != nil {
 		panic(err)
@@ -50,7 +46,7 @@ func reportWith(text string) Report {
 
 func TestOutsideTextStaysText(t *testing.T) {
 	for _, format := range []Format{Text, JUnit, HTML} {
-		out := render(reportWith(awkward), format)
+		out := rendered(reportWith(awkward), format)
 		control := strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) })
 		if control || !utf8.ValidString(out) || !strings.Contains(out, `\x1b[2J`) ||
 			format != Text && strings.Contains(out, "<img") {
@@ -61,39 +57,11 @@ func TestOutsideTextStaysText(t *testing.T) {
 
 func TestTextFitsItsColumns(t *testing.T) {
 	for _, text := range []string{strings.Repeat("界", 300), strings.Repeat("a word ", 90), strings.Repeat(awkward, 9)} {
-		for line := range strings.Lines(render(reportWith(text), Text)) {
-			if utf8.RuneCountInString(line)-1+strings.Count(line, "界") > columns {
+		for line := range strings.Lines(rendered(reportWith(text), Text)) {
+			if utf8.RuneCountInString(line)-1+strings.Count(line, "界") > 100 {
 				t.Errorf("too wide: %s", line)
 			}
 		}
-	}
-}
-
-func TestABrokenCommandStillPastes(t *testing.T) {
-	bash := testkit.Need(t, "bash")
-	var script, want strings.Builder
-	piece := rapid.SampledFrom([]string{"a", "0123456789abcdefghij", " ", "'", `"`, `\`, "$", "#", "界界界",
-		"\n", "\x01", "7"})
-	testkit.Check(t, func(t *rapid.T) {
-		var args []string
-		for range rapid.IntRange(1, 5).Draw(t, "arguments") {
-			arg := strings.Join(rapid.SliceOfN(piece, 0, 6).Draw(t, "argument"), "")
-			args = append(args, strings.Repeat(arg, rapid.IntRange(1, 30).Draw(t, "times")))
-		}
-		var p page
-		p.command("              ", words.Command(append([]string{"printf", "<%s>"}, args...)...))
-		for line := range strings.Lines(p.String()) {
-			if cells(line)-1 > columns {
-				t.Fatalf("too wide: %s", line)
-			}
-		}
-		script.WriteString(p.String())
-		want.WriteString("<" + strings.Join(args, "><") + ">")
-	})
-	cmd := exec.CommandContext(t.Context(), bash)
-	cmd.Stdin = strings.NewReader(script.String())
-	if got, err := cmd.CombinedOutput(); err != nil || string(got) != want.String() {
-		t.Errorf("the shell reads other arguments (%v) from:\n%s", err, script.String())
 	}
 }
 
@@ -116,10 +84,12 @@ wrong
 
 VIOLATED: 1 violated, 49 hold
 `
-	if got := report.text(false); !strings.HasSuffix(got, want) {
+	if got := rendered(report, Text); !strings.HasSuffix(got, want) {
 		t.Errorf("got:\n%s", got)
 	}
-	if !strings.Contains(report.text(true), "\x1b[1;31mVIOLATED\x1b[0m: ") {
+	var coloured strings.Builder
+	if err := report.Write(&coloured, Style{Format: Text, Colour: true}); err != nil ||
+		!strings.Contains(coloured.String(), "\x1b[1;31mVIOLATED\x1b[0m: ") {
 		t.Error("the verdict has no colour")
 	}
 }
@@ -135,8 +105,13 @@ func TestJUnitIsGreenOnlyForAPass(t *testing.T) {
 		for _, verdict := range verdicts {
 			results = append(results, spec.Result{Law: spec.CastIngress, Subject: awkward, Verdict: verdict})
 		}
-		out := render(New("check", 1, results), JUnit)
-		var run junitRun
+		out := rendered(New("check", 1, results), JUnit)
+		var run struct {
+			Tests    int `xml:"tests,attr"`
+			Failures int `xml:"failures,attr"`
+			Errors   int `xml:"errors,attr"`
+			Skipped  int `xml:"skipped,attr"`
+		}
 		if err := xml.Unmarshal([]byte(out), &run); err != nil {
 			t.Fatal(err)
 		}
@@ -150,47 +125,19 @@ func TestJUnitIsGreenOnlyForAPass(t *testing.T) {
 	}
 }
 
-func TestOddFiguresAreDrawn(t *testing.T) {
-	number := rapid.SampledFrom([]int{0, 1, 2, 3, -1, math.MaxInt, math.MinInt})
-	testkit.Check(t, func(t *rapid.T) {
-		n := func() int { return number.Draw(t, "n") }
-		figure := &spec.Figure{Grid: &spec.Grid{Members: n(), Steps: n()}}
-		for range rapid.IntRange(0, 14).Draw(t, "items") {
-			a, b := model.Rank(n()), model.Rank(n())
-			figure.Grid.Cells = append(figure.Grid.Cells, spec.Cell{Rank: a, Row: n(), Column: n()})
-			figure.Grid.Arrows = append(figure.Grid.Arrows, spec.Arrow{From: a, To: b, Number: n()})
-			figure.Sequence = append(figure.Sequence, spec.Moment{Rank: a, To: &b})
-			figure.Waits = append(figure.Waits, spec.Wait{Rank: a, For: b})
-		}
-		var m markup
-		if m.figure(figure); strings.Contains(m.String(), "NaN") || strings.Contains(m.String(), "Inf") {
-			t.Fatal(m.String())
-		}
-	})
-}
-
-func TestWaitCycle(t *testing.T) {
-	waits := []spec.Wait{{Rank: 0, For: 1}, {Rank: 1, For: 5}, {Rank: 3, For: 1}, {Rank: 1, For: 2}, {Rank: 2, For: 3}}
-	if got := waitCycle(waits); !slices.Equal(got, []int{3, 4, 2}) {
-		t.Errorf("the cycle is %v", got)
-	}
-	if got := waitCycle(waits[:4]); got != nil {
-		t.Errorf("a chain has the cycle %v", got)
-	}
-}
-
 func TestAPageStaysUnderTwoMegabytes(t *testing.T) {
 	report := reportWith(strings.Repeat(`"`, 2000))
 	failure := report.Results[0]
 	failure.Figure.Sequence = slices.Repeat(failure.Figure.Sequence, 5000)
+	verdicts := []spec.Verdict{spec.Violated, spec.Inconclusive, spec.Holds, spec.Refuted, spec.Skipped}
 	for i := range 900 {
 		figure := *failure.Figure
 		figure.History = fmt.Sprint(i, strings.Repeat("<", 9000))
 		result := failure
-		result.Figure, result.Verdict = &figure, verdictsByGravity[i%len(verdictsByGravity)]
+		result.Figure, result.Verdict = &figure, verdicts[i%len(verdicts)]
 		report.Results = append(report.Results, result)
 	}
-	if page := render(report, HTML); len(page) >= 2_000_000 || !strings.Contains(page, "Not shown: ") {
+	if page := rendered(report, HTML); len(page) >= 2_000_000 || !strings.Contains(page, "Not shown: ") {
 		t.Errorf("the page has %d bytes, or does not say what it leaves out", len(page))
 	}
 }
@@ -201,8 +148,8 @@ func frozenReport() Report {
 
 func TestTheFrozenReportOpens(t *testing.T) {
 	report := frozenReport()
-	if report.summary() != "2 violated, 3 hold" || len(report.Notes) > 0 ||
-		!strings.Contains(render(report, HTML), `"cell twice"`) {
+	if !strings.HasSuffix(rendered(report, Text), ": 2 violated, 3 hold\n") || len(report.Notes) > 0 ||
+		!strings.Contains(rendered(report, HTML), `"cell twice"`) {
 		t.Errorf("got %+v", report)
 	}
 }

@@ -1,5 +1,5 @@
-// Package reports holds the one report that every checking command makes, and renders it for
-// people and for programs. It also draws plans.
+// Package reports holds the one report that every checking command makes. It reads stored reports,
+// merges those of shards, and writes a report as text, JSON, JUnit XML or HTML.
 package reports
 
 import (
@@ -8,6 +8,7 @@ import (
 	"io"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/render"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -76,17 +77,23 @@ type Style struct {
 
 // Write renders the report.
 func (r Report) Write(w io.Writer, style Style) error {
+	shown := render.Report{
+		Command: r.Command, Verdict: r.Verdict, Seed: r.Seed, Results: r.Results, Classes: r.Classes, Notes: r.Notes,
+	}
+	if r.Shard != nil {
+		shown.Shard = fmt.Sprintf("%d/%d", r.Shard.Index, r.Shard.Count)
+	}
 	switch style.Format {
 	case JUnit:
-		return r.writeJUnit(w)
+		return shown.WriteJUnit(w)
 	case HTML:
-		return r.writeHTML(w)
+		return shown.WriteHTML(w)
 	case JSON:
 		encoder := json.NewEncoder(w)
 		encoder.SetIndent("", "  ")
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(r)
 	}
-	_, err := io.WriteString(w, r.text(style.Colour))
+	_, err := io.WriteString(w, shown.Text(style.Colour))
 	return err
 }

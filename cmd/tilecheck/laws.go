@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tilecheck/tilecheck/reports"
+	"github.com/tilecheck/tilecheck/internal/render"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -21,7 +21,7 @@ func init() {
 				return err
 			}
 			return new(output).write(func(w io.Writer) error {
-				return reports.WriteLaws(w, filter.Among(spec.Laws()), markdown)
+				return render.WriteLaws(w, filter.Among(spec.Laws()), markdown)
 			})
 		},
 	}

@@ -9,9 +9,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tilecheck/tilecheck/internal/render"
 	"github.com/tilecheck/tilecheck/model/layout"
 	"github.com/tilecheck/tilecheck/model/mesh"
-	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -43,8 +43,8 @@ An expression is SHAPE:STRIDE, or one of these with expressions for A and B:
 }
 
 func (l *layoutCommand) run(args []string) error {
-	write := map[string]func(reports.Layout, io.Writer) error{
-		"text": reports.Layout.WriteText, "json": reports.Layout.WriteJSON,
+	write := map[string]func(render.Layout, io.Writer) error{
+		"text": render.Layout.WriteText, "json": render.Layout.WriteJSON,
 	}[strings.ToLower(l.format)]
 	if write == nil {
 		return fmt.Errorf("--format: %.40q is not text or json", l.format)
@@ -71,16 +71,16 @@ func (l *layoutCommand) run(args []string) error {
 	return nil
 }
 
-func (l *layoutCommand) describe(expression string) (reports.Layout, error) {
+func (l *layoutCommand) describe(expression string) (render.Layout, error) {
 	if !l.given() {
 		value, err := layout.Evaluate(expression)
 		if err != nil {
-			return reports.Layout{}, err
+			return render.Layout{}, err
 		}
-		return reports.NewLayout(value), nil
+		return render.NewLayout(value), nil
 	}
 	tile, err := l.tile()
-	described := reports.NewTileLayout(tile)
+	described := render.NewTileLayout(tile)
 	if l.mesh != nil {
 		described.Notes = slices.Insert(described.Notes, 0, l.mesh.String())
 	}

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/render"
 	"github.com/tilecheck/tilecheck/internal/suite"
 	"github.com/tilecheck/tilecheck/model"
-	"github.com/tilecheck/tilecheck/reports"
 )
 
 type planCommand struct {
@@ -44,8 +44,8 @@ func init() {
 }
 
 func (p *planCommand) run() error {
-	write := map[string]func(reports.Plan, io.Writer) error{
-		"text": reports.Plan.WriteText, "json": writeScheduleFile, "dot": reports.Plan.WriteDOT, "html": writePlanPage,
+	write := map[string]func(render.Plan, io.Writer) error{
+		"text": render.Plan.WriteText, "json": writeScheduleFile, "dot": render.Plan.WriteDOT, "html": writePlanPage,
 	}[strings.ToLower(p.format)]
 	if write == nil {
 		return fmt.Errorf("--format: %.40q is not text, json, dot or html", p.format)
@@ -58,7 +58,7 @@ func (p *planCommand) run() error {
 		p.op = model.Schedule{Op: p.op}.Reverse().Op
 	}
 	stop := startProgress("plan")
-	plan, err := suite.Plan(c, p.op, reports.View(strings.ToLower(p.view)))
+	plan, err := suite.Plan(c, p.op, render.View(strings.ToLower(p.view)))
 	stop()
 	if err != nil {
 		return err
@@ -72,11 +72,11 @@ func (p *planCommand) run() error {
 	return p.write(func(w io.Writer) error { return write(plan, w) })
 }
 
-func writePlanPage(plan reports.Plan, w io.Writer) error {
+func writePlanPage(plan render.Plan, w io.Writer) error {
 	return plan.WriteHTML(w, suite.PlanGrid(plan))
 }
 
-func writeScheduleFile(plan reports.Plan, w io.Writer) error {
+func writeScheduleFile(plan render.Plan, w io.Writer) error {
 	return formats.WriteSchedule(w, formats.PlanHeader{
 		Tile: plan.Tile, Tiling: fmt.Sprint(plan.Tiling), Order: string(plan.Order),
 		Op: plan.Op, Down: plan.Down, Ingress: plan.Ingress,

@@ -4,9 +4,9 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/render"
 	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model"
-	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -59,7 +59,7 @@ func trafficFigure(t model.Traffic, findings spec.Findings) *spec.Figure {
 }
 
 // PlanGrid pictures a plan's members, or those that its first steps reach.
-func PlanGrid(plan reports.Plan) *spec.Grid {
+func PlanGrid(plan render.Plan) *spec.Grid {
 	var entries, first []model.Rank
 	if plan.Ingress != nil {
 		entries = []model.Rank{*plan.Ingress}

@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/render"
 	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/tiling"
@@ -43,16 +44,16 @@ func VerifyPlan(ctx context.Context, c gen.Cast, options Options) (reports.Repor
 }
 
 // Plan builds and measures a schedule for drawing.
-func Plan(c gen.Cast, op model.Op, view reports.View) (reports.Plan, error) {
-	if !slices.Contains([]reports.View{reports.Routed, reports.Send, reports.Hop, reports.Decomposition}, view) {
-		return reports.Plan{}, fmt.Errorf("--view: %.40q is not routed, send, hop or decomposition", view)
+func Plan(c gen.Cast, op model.Op, view render.View) (render.Plan, error) {
+	if !slices.Contains([]render.View{render.Routed, render.Send, render.Hop, render.Decomposition}, view) {
+		return render.Plan{}, fmt.Errorf("--view: %.40q is not routed, send, hop or decomposition", view)
 	}
 	router, err := tiling.NewRouter(c.Plan())
 	if err != nil {
-		return reports.Plan{}, err
+		return render.Plan{}, err
 	}
 	extent := invariants.Measure(c.Tile, router.Steps)
-	plan := reports.Plan{
+	plan := render.Plan{
 		Plan: c.Plan(), Op: op, View: view, Steps: router.Steps, Outward: router.Steps,
 		Depth: extent.Depth, FanOut: extent.FanOut, Warnings: Warnings(c, extent),
 	}

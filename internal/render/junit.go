@@ -1,4 +1,4 @@
-package reports
+package render
 
 import (
 	"cmp"
@@ -46,9 +46,9 @@ type junitText struct {
 	Text    string `xml:",chardata"`
 }
 
-// writeJUnit makes a suite of each subject and a test of each result. "Cannot tell" is an error, and
+// WriteJUnit makes a suite of each subject and a test of each result. "Cannot tell" is an error, and
 // so is checking nothing, so that a CI server shows green only when the exit code is 0.
-func (r Report) writeJUnit(w io.Writer) error {
+func (r Report) WriteJUnit(w io.Writer) error {
 	run := junitRun{junitCounts: junitCounts{Name: words.Printable(r.title())}}
 	suites, repeats := map[string]*junitSuite{}, map[[2]string]int{}
 	add := func(result spec.Result) {

@@ -1,4 +1,4 @@
-package reports
+package render
 
 import (
 	"fmt"
@@ -13,8 +13,8 @@ import (
 // rowsPerScreen is how many results and classes a report may have before its failures are moved to its end.
 const rowsPerScreen = 24
 
-// text lists the results subject by subject. It ends with the verdict, where a terminal leaves the eye.
-func (r Report) text(colour bool) string {
+// Text lists the results subject by subject. It ends with the verdict, where a terminal leaves the eye.
+func (r Report) Text(colour bool) string {
 	var p page
 	if r.Command == "check" {
 		r.Results = withoutProgramRuns(r.Results)

@@ -1,4 +1,4 @@
-package reports
+package render
 
 import (
 	"fmt"
@@ -33,7 +33,8 @@ type reportPage struct {
 	pictured *spec.Figure
 }
 
-func (r Report) writeHTML(w io.Writer) error {
+// WriteHTML writes the report as one page.
+func (r Report) WriteHTML(w io.Writer) error {
 	p := reportPage{Report: r, carded: map[int]bool{}}
 	p.banner()
 	p.cards("Violations", failureBudget, func(result spec.Result) bool { return result.Verdict == spec.Violated })
@@ -62,8 +63,8 @@ func badge(verdict spec.Verdict) escaped {
 
 func (p *reportPage) banner() {
 	about := fmt.Sprint(p.title(), " · seed ", p.Seed)
-	if p.Shard != nil {
-		about += fmt.Sprintf(" · only shard %d/%d", p.Shard.Index, p.Shard.Count)
+	if p.Shard != "" {
+		about += " · only shard " + p.Shard
 	}
 	p.add("<header><h1>%v</h1><p><strong>%v</strong><span class=\"aside\">%v</span></p></header>\n",
 		badge(p.Verdict), p.summary(), about)
