@@ -23,6 +23,9 @@ func Trace(t model.Trace) (spec.Findings, map[spec.Law]*spec.Figure) {
 	a.checkStrays()
 	for _, link := range a.Links {
 		a.checkLink(link)
+		if t.FIFOLinks && !t.UnorderedLinks {
+			a.checkOvertaking(link)
+		}
 	}
 	a.checkCausality()
 	for _, log := range a.Logs {

@@ -86,6 +86,8 @@ type Trace struct {
 	InRankOrder bool
 	// UnorderedLinks lets one message overtake another between the same two ranks.
 	UnorderedLinks bool
+	// FIFOLinks says outright that none does, so that overtaking is judged even without times.
+	FIFOLinks bool
 	// Events has each rank's events in its own order. Those of different ranks are mixed in any way.
 	Events []Event
 	// Closed says that no event is missing from the end.

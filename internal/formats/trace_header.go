@@ -83,5 +83,6 @@ func (h traceHeader) trace(flags Header) (model.Trace, error) {
 	return model.Trace{
 		Group: s.Group, Op: s.Op, Root: root, Rounds: max(h.rounds, 1), Combine: model.Combine(h.combine),
 		Wrap: int(h.wrap), InRankOrder: h.order == "rank", UnorderedLinks: h.links == "unordered",
+		FIFOLinks: h.links == "fifo",
 	}, err
 }

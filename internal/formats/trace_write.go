@@ -40,6 +40,8 @@ func TraceHeader(t model.Trace) ([]byte, error) {
 	}
 	if t.UnorderedLinks {
 		header.Links = "unordered"
+	} else if t.FIFOLinks {
+		header.Links = "fifo"
 	}
 	return json.Marshal(header)
 }
