@@ -3,6 +3,7 @@ package invariants
 import (
 	"fmt"
 	"runtime"
+	"slices"
 	"testing"
 	"time"
 
@@ -34,7 +35,7 @@ func splitRing(ranks int) *program.Program {
 	return inPlace(p)
 }
 
-// BenchmarkRatioRing compares the cost of a step at 1,024 ranks with that at 128.
+// BenchmarkRatioRing compares the cost of a step at 1,024 ranks with that at 128, by the medians of five.
 func BenchmarkRatioRing(b *testing.B) {
 	for i, ring := range []func(int) *program.Program{ringAllReduce, splitRing} {
 		b.Run(fmt.Sprint("threads=", i+1), func(b *testing.B) {
@@ -49,15 +50,19 @@ func BenchmarkRatioRing(b *testing.B) {
 				}
 				return float64(time.Since(start)) / float64(repeats*4*ranks*(ranks-1))
 			}
-			var small, large float64
+			var smalls, larges []float64
 			for b.Loop() {
-				small += perStep(128, 64)
-				large += perStep(1024, 1)
+				for range 5 {
+					smalls, larges = append(smalls, perStep(128, 64)), append(larges, perStep(1024, 1))
+				}
 			}
+			slices.Sort(smalls)
+			slices.Sort(larges)
+			small, large := smalls[len(smalls)/2], larges[len(larges)/2]
 			var memory runtime.MemStats
 			runtime.ReadMemStats(&memory)
 			b.ReportMetric(large/small, "ratio")
-			b.ReportMetric(large/float64(b.N), "ns/step")
+			b.ReportMetric(large, "ns/step")
 			b.ReportMetric(float64(memory.Sys)/1e6, "peak-MB")
 		})
 	}

@@ -14,6 +14,9 @@ func (read readerFunc) Read(buffer []byte) (int, error) { return read(buffer) }
 // stdinUntil is standard input, but a read that is still waiting when ctx ends fails with its cause.
 // Nothing is taken from standard input before the first read.
 func stdinUntil(ctx context.Context) io.Reader {
+	if info, err := os.Stdin.Stat(); err == nil && info.Mode().IsRegular() {
+		return os.Stdin // it never waits, and its size can be refused at once
+	}
 	reader, writer := io.Pipe()
 	start := sync.OnceFunc(func() {
 		context.AfterFunc(ctx, func() { writer.CloseWithError(context.Cause(ctx)) })

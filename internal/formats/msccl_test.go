@@ -188,7 +188,7 @@ func BenchmarkRatioMSCCL(b *testing.B) {
 			text := mscclRing(128, modes)
 			data := []byte(text)
 			var checking, tokenising time.Duration
-			for b.Loop() {
+			for range 10 * b.N {
 				began := time.Now()
 				for _, report := range checkMSCCL(b, text) {
 					if len(report.Findings) > 0 {
