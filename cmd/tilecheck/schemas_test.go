@@ -42,7 +42,7 @@ func TestOutputFitsItsSchema(t *testing.T) {
 		{"report", "verify --law tile/select --shard 0/9 --format json -o FILE"},
 		{"report", "prove --tile 64x64 --tiling fanout:3 --format json -o FILE"},
 		{"report", "check ../../examples/schedules/broken.json --format json -o FILE"},
-		{"report", "conform --format json -o FILE " + crashing},
+		{"report", "conform --law cast/ingress --format json -o FILE " + crashing},
 		{"known-failures", "conform --write-known-failures FILE " + crashing},
 		{"vectors", "conform --shard 0/13 --write-vectors FILE"},
 	} {
