@@ -33,7 +33,7 @@ func validate(t *testing.T, name, text string) error {
 func TestOutputFitsItsSchema(t *testing.T) {
 	dir := t.TempDir()
 	file := filepath.Join(dir, "out")
-	crashing := strings.Join(misbehaving(t, "crash"), " ")
+	faulty := strings.Join(misbehaving(t, "panic"), " ")
 	for _, test := range []struct{ schema, args string }{
 		{"schedule", "plan --tile 2x2:8x2+1 --down 1 --format json -o FILE"},
 		{"schedule", "plan --tile 2 --down 0,1 --format json -o FILE"},
@@ -42,8 +42,8 @@ func TestOutputFitsItsSchema(t *testing.T) {
 		{"report", "verify --law tile/select --shard 0/9 --format json -o FILE"},
 		{"report", "prove --tile 64x64 --tiling fanout:3 --format json -o FILE"},
 		{"report", "check ../../examples/schedules/broken.json --format json -o FILE"},
-		{"report", "conform --law cast/ingress --format json -o FILE " + crashing},
-		{"known-failures", "conform --write-known-failures FILE " + crashing},
+		{"report", "conform --format json -o FILE " + faulty},
+		{"known-failures", "conform --write-known-failures FILE " + faulty},
 		{"vectors", "conform --shard 0/13 --write-vectors FILE"},
 	} {
 		_, stderr, _ := tilecheck(t, "", strings.Fields(strings.Replace(test.args, "FILE", file, 1))...)

@@ -32,6 +32,8 @@ def misbehave(reply: dict[str, Any]) -> None:
         print("debugging", flush=True)
     elif WAY == "id":
         reply["id"] += 1
+    elif WAY == "panic":
+        reply["panic"] = "three"
     elif WAY == "endless":
         while True:
             sys.stdout.write("x" * (1 << 20))
