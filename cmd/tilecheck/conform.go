@@ -124,6 +124,7 @@ func (f *conformFlags) prepare(cmd *cobra.Command, command []string) error {
 	f.options.Replay = func(request string) string {
 		return words.Command(slices.Concat(replay, []string{"--case", request, "--"}, command)...)
 	}
+	f.options.Rerun = words.Command(slices.Concat(replay, []string{"--known-failures", f.known, "--"}, command)...)
 	debug.SetGCPercent(400) // a run keeps a few megabytes and makes much garbage
 	return err
 }

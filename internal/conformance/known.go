@@ -124,6 +124,7 @@ func (s *session) staleResult(entry knownFailure, o outcome) spec.Result {
 	}
 	subject := fmt.Sprintf("known failure of %s: %s", entry.Law, entry.Class)
 	result := s.violation(spec.ConformKnownFailures, subject, entry.request)
+	result.Replay = s.Rerun // the request alone passes, which is the very complaint
 	result.Findings = append(spec.Found(spec.ConformKnownFailures, "stale",
 		"the request of this entry %s: remove the entry from line %d of %s", now, entry.Line, s.Known.name),
 		o.evidence(spec.ConformKnownFailures)...)

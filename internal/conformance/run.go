@@ -29,6 +29,8 @@ type Options struct {
 	ListFailures bool
 	// Replay makes the command that asks one request again.
 	Replay func(request string) string
+	// Rerun is the command that tries the known failures again.
+	Rerun string
 }
 
 // Findings is the outcome of a run.
