@@ -84,7 +84,7 @@ func WriteVectors(w io.Writer, options suite.Options) error {
 	j := judge{hello: must(parseHello(Handler(Model).reply([]byte(helloLine)))), level: Exact}
 	chosen := j.topicsFor(options.Laws)
 	if len(chosen) == 0 {
-		return errNoLaw
+		return suite.ErrNoLaw
 	}
 	id, units := 0, append(smallUnits(j.hello, chosen), sampledUnits(j.hello, chosen, options.Seed)...)
 	for r := range casesOf(units, options.Shard) {

@@ -40,8 +40,6 @@ type Findings struct {
 	Failures *KnownFailures
 }
 
-var errNoLaw = errors.New("--law matches no law that is checked here, so there is nothing to check")
-
 // A stream is given up once it has cost this much, so that the other streams still get their turn.
 const (
 	maxStreamLosses = 40
@@ -108,7 +106,7 @@ func Run(ctx context.Context, peer Peer, options Options) (Findings, error) {
 		return Findings{Report: s.nothingChecked("it declares no type of request that tilecheck knows")}, nil
 	}
 	if s.chosen = s.topicsFor(options.Laws); len(s.chosen) == 0 {
-		return Findings{}, errNoLaw
+		return Findings{}, suite.ErrNoLaw
 	}
 	// The laws pick the types of request, and never lower the level.
 	s.Laws = s.Laws.With(spec.ConformSameTree, spec.ConformExact)

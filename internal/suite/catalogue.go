@@ -25,13 +25,14 @@ func Catalogue() []Sweep {
 	)
 }
 
-var errNoLaw = errors.New("--law matches no law that is checked here, so there is nothing to check")
+// ErrNoLaw refuses a run in which the chosen laws leave nothing to check.
+var ErrNoLaw = errors.New("--law matches no law that is checked here, so there is nothing to check")
 
 // Verify runs the catalogue.
 func Verify(ctx context.Context, options Options) (reports.Report, error) {
 	report := Run(ctx, "verify", Catalogue(), options)
 	if len(report.Results) == 0 {
-		return report, errNoLaw
+		return report, ErrNoLaw
 	}
 	return report, nil
 }
@@ -59,5 +60,5 @@ func Replay(counterexample []byte, options Options) (reports.Report, error) {
 		results[0] = sweep.pictured(results[0])
 		return reports.New("verify", options.Seed, results), nil
 	}
-	return reports.Report{}, errNoLaw
+	return reports.Report{}, ErrNoLaw
 }

@@ -61,7 +61,7 @@ func (c Checker) Check(ctx context.Context, paths []string) (reports.Report, err
 			return reports.Report{}, err
 		}
 		if len(judged) == 0 {
-			return reports.Report{}, fmt.Errorf("%s: %w", path, errNoLaw)
+			return reports.Report{}, fmt.Errorf("%s: %w", path, ErrNoLaw)
 		}
 		results = append(results, judged...)
 	}

@@ -32,7 +32,7 @@ func (c Checker) checkProfiles(run []formats.Source, given []string) ([]spec.Res
 	}
 	laws := c.Laws.Among(invariants.CastLaws(traffic.Op, c.Listing))
 	if len(laws) == 0 {
-		return nil, errNoLaw
+		return nil, ErrNoLaw
 	}
 	findings := invariants.Traffic(traffic)
 	figure := trafficFigure(traffic, findings)

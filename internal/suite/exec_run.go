@@ -46,7 +46,7 @@ func (r Runner) Run(ctx context.Context) (reports.Report, error) {
 		return reports.Report{}, err
 	}
 	if len(r.Laws.Among(append(traceLaws(c.Op), spec.ExecAgreement))) == 0 {
-		return reports.Report{}, errNoLaw
+		return reports.Report{}, ErrNoLaw
 	}
 	if r.TraceFile == "-" {
 		return reports.Report{}, errors.New("--trace needs a file, since the report goes to standard output")

@@ -19,7 +19,7 @@ func VerifyPlan(ctx context.Context, c gen.Cast, options Options) (reports.Repor
 	p := CastLaws()
 	p.Laws = invariants.CastLaws(model.Broadcast, invariants.Ordered)
 	if len(options.Laws.Among(p.Laws)) == 0 {
-		return reports.Report{}, errNoLaw
+		return reports.Report{}, ErrNoLaw
 	}
 	router, err := tiling.NewRouter(c.Plan())
 	if err != nil {

@@ -23,7 +23,7 @@ const proofScope = "every failure set and every priority"
 func Prove(ctx context.Context, c gen.Cast, filter spec.Filter, maxShapes int) (reports.Report, error) {
 	laws := filter.Among(provedLaws(c.Tiling.Tiling))
 	if len(laws) == 0 {
-		return reports.Report{}, errNoLaw
+		return reports.Report{}, ErrNoLaw
 	}
 	if err := checkNamedRanks(c); err != nil {
 		return reports.Report{}, err
