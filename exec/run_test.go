@@ -16,8 +16,8 @@ import (
 
 	"github.com/tilecheck/tilecheck/exec"
 	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/check/traces"
 	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/linearizability"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/tiling"
@@ -45,7 +45,7 @@ func sums(op model.Op, s model.Schedule, rounds int) []exec.Collective[int] {
 }
 
 func judged(trace *model.Trace) spec.Findings {
-	findings, _ := invariants.Trace(*trace)
+	findings, _ := traces.Audit(*trace)
 	linear, _ := linearizability.Check(context.Background(), *trace)
 	return append(findings, linear...)
 }
@@ -58,7 +58,7 @@ func ExampleRunRounds() {
 		{Op: model.AllReduce, Inputs: map[model.Rank]int{1: 1, 2: 2, 3: 3}, Combine: add},
 		{Op: model.AllReduce, Inputs: map[model.Rank]int{1: 10, 2: 20, 3: 30}, Combine: add},
 	}, exec.Options{Seed: 7, Trace: true, Combine: model.Sum})
-	findings, _ := invariants.Trace(*outcome.Trace)
+	findings, _ := traces.Audit(*outcome.Trace)
 	fmt.Println(outcome.Results, err, findings.Verdict())
 	// Output: [[{1 6} {2 6} {3 6}] [{1 60} {2 60} {3 60}]] <nil> holds
 }

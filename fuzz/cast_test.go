@@ -7,25 +7,25 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tilecheck/tilecheck/gen"
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/catalogue"
 	"github.com/tilecheck/tilecheck/model"
 )
 
-func FuzzTileLaws(f *testing.F) { fuzzLaws(f, suite.TileCases(256), suite.TileLaws()) }
+func FuzzTileLaws(f *testing.F) { fuzzLaws(f, catalogue.TileCases(256), catalogue.TileLaws()) }
 
 func FuzzCast(f *testing.F) {
 	faultFree := rapid.Map(gen.Casts(256), func(c gen.Cast) gen.Cast {
 		c.Down = model.RankSet{}
 		return c
 	})
-	fuzzLaws(f, faultFree, suite.TilingLaws(), suite.BoundLaws(), suite.CastLaws(), suite.ReshapeLaw())
+	fuzzLaws(f, faultFree, catalogue.TilingLaws(), catalogue.BoundLaws(), catalogue.CastLaws(), catalogue.ReshapeLaw())
 }
 
 func FuzzCastWithFailures(f *testing.F) {
-	fuzzLaws(f, gen.Casts(256), suite.CastLaws(), suite.JaggedLaw(), suite.ReshapeLaw())
+	fuzzLaws(f, gen.Casts(256), catalogue.CastLaws(), catalogue.JaggedLaw(), catalogue.ReshapeLaw())
 }
 
-func FuzzPlantedFaults(f *testing.F) { fuzzLaws(f, gen.Casts(64), suite.PlantedFaultLaw()) }
+func FuzzPlantedFaults(f *testing.F) { fuzzLaws(f, gen.Casts(64), catalogue.PlantedFaultLaw()) }
 
 // hostile fills a value with numbers that are tiny, at a limit, or anything at all.
 func hostile(data []byte, value any) {
@@ -45,7 +45,7 @@ func FuzzHostileTile(f *testing.F) {
 		var raw struct {
 			Offset int
 			Dims   []struct{ Size, Stride int }
-			Case   suite.TileCase
+			Case   catalogue.TileCase
 		}
 		hostile(data, &raw.Offset)
 		hostile(data[len(data)/4:], &raw.Dims)
@@ -63,7 +63,7 @@ func FuzzHostileTile(f *testing.F) {
 			t.Fatalf("the last member of %v is at %d", tile, index)
 		}
 		if raw.Case.Tile, raw.Case.Limit = tile, 2; tile.Len() <= 4096 {
-			if findings := suite.TileLaws().Check(raw.Case); len(findings) > 0 {
+			if findings := catalogue.TileLaws().Check(raw.Case); len(findings) > 0 {
 				t.Fatal(findings)
 			}
 		}

@@ -9,10 +9,10 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tilecheck/tilecheck/internal/catalogue"
+	"github.com/tilecheck/tilecheck/internal/check/traces"
 	"github.com/tilecheck/tilecheck/internal/formats"
-	"github.com/tilecheck/tilecheck/internal/suite"
-	"github.com/tilecheck/tilecheck/internal/testkit/traces"
-	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/internal/testkit/tracetest"
 	"github.com/tilecheck/tilecheck/linearizability"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
@@ -20,15 +20,15 @@ import (
 
 // FuzzExecutors holds the pure executor to its meaning, the actors to it, and their trace to every law.
 func FuzzExecutors(f *testing.F) {
-	fuzzLaws(f, suite.RunCases(1, 48), suite.DenotationLaw(), suite.RunLaws())
+	fuzzLaws(f, catalogue.RunCases(1, 48), catalogue.DenotationLaw(), catalogue.RunLaws())
 }
 
 // FuzzLinearizability compares each fast model with its plain one.
 func FuzzLinearizability(f *testing.F) {
 	fuzzRapid(f, func(t *rapid.T) {
-		trace := traces.Small(t)
+		trace := tracetest.Small(t)
 		findings, _ := linearizability.Check(context.Background(), trace)
-		for law, legal := range traces.Plainly(trace) {
+		for law, legal := range tracetest.Plainly(trace) {
 			if got := findings.Against(law).Verdict(); got == spec.Inconclusive || legal != (got == spec.Holds) {
 				t.Fatalf("%s: plainly legal is %v, but got %q on %+v", law, legal, findings, trace.Events)
 			}
@@ -59,7 +59,7 @@ func FuzzTraceReader(f *testing.F) {
 		if trace.Down.Len() > 1000 {
 			return
 		}
-		findings, _ := invariants.Trace(trace)
+		findings, _ := traces.Audit(trace)
 		linear, _ := linearizability.Check(context.Background(), trace)
 		if len(findings) == 0 && (!trace.Closed || len(trace.Events) < trace.LiveCount()) {
 			t.Fatal("a trace passes without the evidence")
@@ -79,7 +79,7 @@ func FuzzTraceReader(f *testing.F) {
 
 		if len(findings)+len(linear) == 0 {
 			trace.Events, trace.Closed = trace.Events[:len(data)%len(trace.Events)], false
-			if findings, _ := invariants.Trace(trace); findings.Against(spec.TraceResult).Verdict() != spec.Inconclusive ||
+			if findings, _ := traces.Audit(trace); findings.Against(spec.TraceResult).Verdict() != spec.Inconclusive ||
 				findings.Against(spec.TraceFinishOnce).Verdict() != spec.Inconclusive {
 				t.Fatalf("the beginning of a lawful trace gives %v", findings)
 			}

@@ -5,8 +5,9 @@ import (
 	"testing"
 
 	"github.com/tilecheck/tilecheck/exec/explore"
+	"github.com/tilecheck/tilecheck/internal/catalogue"
 	"github.com/tilecheck/tilecheck/internal/formats"
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/tiling"
@@ -19,8 +20,8 @@ func FuzzExplore(f *testing.F) {
 	addFiles(f, "testdata/frozen/story-1*.json")
 	protocol := explore.Reliable{Plan: tiling.Plan{Tile: testkit.Must(model.RowMajor(2, 2)), Tiling: tiling.Block{}}, Rounds: 2}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		seed := uint64(suite.CaseSeed(0, string(data), 0))
-		if findings := suite.CrossCheckRandom(seed); len(findings) > 0 {
+		seed := uint64(sweep.CaseSeed(0, string(data), 0))
+		if findings := catalogue.CrossCheckRandom(seed); len(findings) > 0 {
 			t.Fatalf("seed %d: %v", seed, findings)
 		}
 		source, err := formats.Read("story.json", bytes.NewReader(data), 0)
@@ -31,7 +32,7 @@ func FuzzExplore(f *testing.F) {
 		if err != nil {
 			return
 		}
-		p, options := suite.RandomExploration(seed)
+		p, options := catalogue.RandomExploration(seed)
 		if result, err := explore.Replay(t.Context(), explore.Program{Program: p}, options, story.Counterexample); err == nil &&
 			result.Verdict == spec.Holds {
 			t.Fatal("one run passes a law")

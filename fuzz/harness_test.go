@@ -9,7 +9,7 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -38,10 +38,10 @@ func fuzzRapid(f *testing.F, property func(*rapid.T)) {
 }
 
 // fuzzLaws holds generated cases to laws, and shows a failure shrunk, with its replay command.
-func fuzzLaws[C any](f *testing.F, cases *rapid.Generator[C], properties ...suite.Property[C]) {
+func fuzzLaws[C any](f *testing.F, cases *rapid.Generator[C], properties ...sweep.Property[C]) {
 	fuzzRapid(f, func(t *rapid.T) {
 		c := cases.Draw(t, "case")
-		var tally suite.Tally
+		var tally sweep.Tally
 		for _, property := range properties {
 			property.Try(c, &tally)
 		}

@@ -7,7 +7,8 @@ import (
 
 	"pgregory.net/rapid"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/catalogue"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/layout"
 	"github.com/tilecheck/tilecheck/model/mesh"
@@ -15,9 +16,9 @@ import (
 )
 
 // drawAndCheck lets one target cover laws whose cases are of different types.
-func drawAndCheck[C any](cases *rapid.Generator[C], property suite.Property[C]) func(*rapid.T) {
+func drawAndCheck[C any](cases *rapid.Generator[C], property sweep.Property[C]) func(*rapid.T) {
 	return func(t *rapid.T) {
-		var tally suite.Tally
+		var tally sweep.Tally
 		property.Try(cases.Draw(t, "case"), &tally)
 		for law, result := range tally.Results {
 			if result.Verdict == spec.Violated {
@@ -31,21 +32,21 @@ func FuzzLayoutLaws(f *testing.F) {
 	shapes := rapid.Custom(func(t *rapid.T) layout.Shape2D {
 		return layout.Shape2D{Rows: rapid.IntRange(1, 20).Draw(t, "rows"), Cols: rapid.IntRange(1, 20).Draw(t, "cols")}
 	})
-	padded := rapid.Custom(func(t *rapid.T) suite.PaddedCase {
-		return suite.PaddedCase{Matrix: shapes.Draw(t, "matrix"), Tile: shapes.Draw(t, "tile")}
+	padded := rapid.Custom(func(t *rapid.T) catalogue.PaddedCase {
+		return catalogue.PaddedCase{Matrix: shapes.Draw(t, "matrix"), Tile: shapes.Draw(t, "tile")}
 	})
-	warps := rapid.Custom(func(t *rapid.T) suite.WarpCase {
+	warps := rapid.Custom(func(t *rapid.T) catalogue.WarpCase {
 		width := 4 << rapid.IntRange(0, 3).Draw(t, "width")
-		return suite.WarpCase{Width: width, Tile: rapid.IntRange(0, mesh.WarpSize/width-1).Draw(t, "tile"),
+		return catalogue.WarpCase{Width: width, Tile: rapid.IntRange(0, mesh.WarpSize/width-1).Draw(t, "tile"),
 			Operand: rapid.Int().Draw(t, "operand"), Lanes: mesh.Mask(rapid.Uint32().Draw(t, "votes"))}
 	})
 	checks := []func(*rapid.T){
-		drawAndCheck(suite.LayoutCalls(256), suite.LayoutAlgebraLaws(layout.Ops()...)),
-		drawAndCheck(suite.LayoutPairs(256), suite.LayoutShapeLaws()),
-		drawAndCheck(suite.MeshPairs(), suite.MeshLaws()),
-		drawAndCheck(suite.TensorCases(256), suite.TensorLaws()),
-		drawAndCheck(padded, suite.PaddedLaws()),
-		drawAndCheck(warps, suite.WarpLaws()),
+		drawAndCheck(catalogue.LayoutCalls(256), catalogue.LayoutAlgebraLaws(layout.Ops()...)),
+		drawAndCheck(catalogue.LayoutPairs(256), catalogue.LayoutShapeLaws()),
+		drawAndCheck(catalogue.MeshPairs(), catalogue.MeshLaws()),
+		drawAndCheck(catalogue.TensorCases(256), catalogue.TensorLaws()),
+		drawAndCheck(padded, catalogue.PaddedLaws()),
+		drawAndCheck(warps, catalogue.WarpLaws()),
 	}
 	fuzzRapid(f, func(t *rapid.T) { checks[rapid.IntRange(0, len(checks)-1).Draw(t, "family")](t) })
 }
@@ -95,8 +96,8 @@ func checkEvaluated(t *testing.T, l layout.Layout) {
 	if back, err := layout.Parse(l.String()); err != nil || !reflect.DeepEqual(back, l) {
 		t.Fatalf("%v is read back as %v: %v", l, back, err)
 	}
-	if pair := (suite.LayoutPair{A: l}); l.Size() <= 4096 && pair.Validate() == nil {
-		if findings := suite.LayoutShapeLaws().Check(pair); len(findings) > 0 {
+	if pair := (catalogue.LayoutPair{A: l}); l.Size() <= 4096 && pair.Validate() == nil {
+		if findings := catalogue.LayoutShapeLaws().Check(pair); len(findings) > 0 {
 			t.Fatal(findings)
 		}
 	} else if c, _ := l.Collision(); c != nil {

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tilecheck/tilecheck/internal/check/programs"
 	"github.com/tilecheck/tilecheck/internal/formats"
-	"github.com/tilecheck/tilecheck/invariants"
 )
 
 // FuzzMSCCL demands a refusal that names the file, or programs that the checker can run and that
@@ -15,7 +15,7 @@ import (
 func FuzzMSCCL(f *testing.F) {
 	addFiles(f, "examples/msccl/*.xml")
 	f.Fuzz(func(t *testing.T, data []byte) {
-		programs, err := formats.ReadMSCCL(formats.Source{Name: "a.xml", Text: data})
+		modes, err := formats.ReadMSCCL(formats.Source{Name: "a.xml", Text: data})
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "a.xml: ") {
 				t.Fatalf("the error does not name the file: %v", err)
@@ -25,7 +25,7 @@ func FuzzMSCCL(f *testing.F) {
 		if len(programs) == 0 {
 			t.Fatal("there is no program and no error")
 		}
-		for _, p := range programs {
+		for _, p := range modes {
 			steps, moved := 0, p.Calls[0].Count
 			for _, step := range p.Steps {
 				steps, moved = steps+1, moved+step.Len()
@@ -36,7 +36,7 @@ func FuzzMSCCL(f *testing.F) {
 			if moved > 1<<16 {
 				return // lawful, but too slow to be worth the fuzzer's time
 			}
-			if _, err := invariants.Program(t.Context(), p, invariants.Assumptions{}); err != nil {
+			if _, err := programs.Run(t.Context(), p, programs.Assumptions{}); err != nil {
 				t.Fatalf("the reader accepts what the checker refuses: %v", err)
 			}
 		}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/tilecheck/tilecheck/internal/formats"
 	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
@@ -36,8 +35,8 @@ func FuzzProgram(f *testing.F) {
 		if tooSlowToFuzz(p) {
 			return
 		}
-		check := func(operator spec.Operator, buffer *int) invariants.ProgramReport {
-			return testkit.Must(invariants.Program(t.Context(), p, invariants.Assumptions{Operator: operator, Buffer: buffer}))
+		check := func(operator spec.Operator, buffer *int) programs.ProgramReport {
+			return testkit.Must(programs.Run(t.Context(), p, programs.Assumptions{Operator: operator, Buffer: buffer}))
 		}
 		report := check(spec.Float, nil)
 		check(spec.Ordered, new(1))

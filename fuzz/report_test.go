@@ -6,7 +6,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -18,7 +18,7 @@ func FuzzStoredReport(f *testing.F) {
 	f.Add([]byte(`{"format":"tilecheck-report/1","verdict":"violated","results":[{"law":"a/b","verdict":"violated",` +
 		`"findings":[{"ranks":[1]}],"counterexample":{"ranks":2,"steps":[[0,1]]},"figure":{"waits":[{"rank":1,"for":0}]}}]}`))
 	merge := func(text []byte) (reports.Report, error) {
-		return suite.MergeFiles([]string{"-"}, bytes.NewReader(text))
+		return commands.MergeFiles([]string{"-"}, bytes.NewReader(text))
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
 		report, err := merge(data)

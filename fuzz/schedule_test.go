@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tilecheck/tilecheck/internal/check/cast"
 	"github.com/tilecheck/tilecheck/internal/formats"
 	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -17,7 +17,7 @@ func judgeSchedules(t *testing.T, name string, data []byte, flags formats.Header
 	source, err := formats.Read(name, bytes.NewReader(data), 0)
 	if err == nil {
 		err = formats.ReadSchedules(source, flags, func(s model.Schedule, _ int) {
-			if len(invariants.Cast(s, invariants.AsSet)) > 0 || len(s.Entries) != 1 {
+			if len(cast.Contract(s, cast.AsSet)) > 0 || len(s.Entries) != 1 {
 				return
 			}
 			if tree, err := s.Tree(); err != nil || tree.Len() != s.LiveCount() {
@@ -40,7 +40,7 @@ func FuzzScheduleReaders(f *testing.F) {
 		judgeSchedules(t, "a.csv", data, four)
 
 		traffic, err := formats.ReadTraffic([]formats.Source{{Name: "a.prof", Text: data}}, formats.Header{Op: model.AllReduce})
-		if err == nil && traffic.Members.Len() > 1 && len(invariants.Traffic(traffic)) == 0 {
+		if err == nil && traffic.Members.Len() > 1 && len(cast.Traffic(traffic)) == 0 {
 			t.Fatalf("one profile of %d passes", traffic.Members.Len())
 		}
 

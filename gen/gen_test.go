@@ -6,8 +6,8 @@ import (
 	"testing"
 
 	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/check/cast"
 	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/tiling"
 	"github.com/tilecheck/tilecheck/spec"
@@ -65,13 +65,13 @@ func TestEveryFaultIsCaughtByItsLaw(t *testing.T) {
 		for _, fault := range gen.Faults() {
 			for place := range uint(len(schedule.Steps)) {
 				broken, ok := fault.Plant(schedule, place)
-				findings := invariants.Cast(broken, invariants.Ordered)
+				findings := cast.Contract(broken, cast.Ordered)
 				if !ok || !slices.ContainsFunc(findings, func(f spec.Finding) bool { return f.Law == fault.Law }) {
 					t.Errorf("%s at %d with %v down: planted %v, found %v", fault.Name, place, down, ok, findings)
 				}
 			}
 		}
-		if findings := invariants.Cast(schedule, invariants.Ordered); findings != nil {
+		if findings := cast.Contract(schedule, cast.Ordered); findings != nil {
 			t.Errorf("planting changed the original: %v", findings)
 		}
 	}

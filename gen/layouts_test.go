@@ -5,8 +5,8 @@ import (
 
 	"pgregory.net/rapid"
 
+	"github.com/tilecheck/tilecheck/internal/check/geometry"
 	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model/layout"
 )
 
@@ -34,7 +34,7 @@ func TestCarelessCompositionIsTheReferencesFault(t *testing.T) {
 func TestLayoutCallsFindAndShrinkTheCarelessComposition(t *testing.T) {
 	wrong := func(call layout.Call) bool {
 		got, ok := CarelessComposition(must(layout.Parse(call.A)), must(layout.Parse(call.B)))
-		return ok && len(invariants.LayoutAnswer(call, layout.Answer{Result: got.String()})) > 0
+		return ok && len(geometry.LayoutAnswer(call, layout.Answer{Result: got.String()})) > 0
 	}
 	calls, found := LayoutCalls(64, layout.OpComposition), 0
 	for seed := range 400 {

@@ -2,46 +2,50 @@ package invariants
 
 import (
 	"context"
-	"slices"
+	"iter"
 
+	"github.com/tilecheck/tilecheck/internal/check/proof"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
+// Extent is how deep and how wide a tree is.
+type Extent = proof.Extent
+
+// Measure finds the extent of a tree whose steps lead away from the root and are in causal order.
+// Steps that name a rank outside the members are left out.
+func Measure(members model.Members, steps iter.Seq[model.Step]) Extent {
+	return proof.Measure(members, steps)
+}
+
 // ProofLaws returns the laws that [Prove] settles: its premises, then the cast laws that follow.
 func ProofLaws() []spec.Law {
-	return slices.Concat(TilingLaws(), CastLaws(model.Broadcast, Ordered), []spec.Law{spec.CastConverge})
+	return proof.Laws()
 }
 
 // Proof says that routing over a tile obeys the cast laws, for every set of failed ranks and every priority.
-type Proof struct {
-	// Shapes is how many distinct shapes the proof rests on, the single member included.
-	Shapes int
-
-	tile  model.Tile
-	whole *provenShape
-	// inStretches is set if every child is a stretch of its parent's coordinate order.
-	inStretches bool
-}
+type Proof = proof.Proof
 
 // Prove checks [TilingLaws] on each distinct shape that a tiling makes of a tile, without
 // enumerating members. It returns a proof, or else findings that bear on every one of [ProofLaws]:
 // what a failed premise leaves open is "cannot tell". So is a tile with over maxShapes shapes.
 func Prove(ctx context.Context, tiling model.Tiling, tile model.Tile, maxShapes int) (*Proof, spec.Findings) {
-	walk := walkShapes(ctx, tiling, tile.Sizes(), maxShapes)
-	findings := walk.findings()
-	if findings == nil {
-		proof := &Proof{Shapes: len(walk.shapes), tile: tile, whole: walk.shapes[0]}
-		proof.inStretches = measureShapes(walk.shapes)
-		return proof, nil
-	}
-	open := slices.DeleteFunc(ProofLaws(), func(law spec.Law) bool { return findings.Against(law) != nil })
-	if findings[0].Unsure {
-		findings[0].Breaks = open
-		return nil, findings
-	}
-	return nil, append(findings, spec.Finding{
-		Law: findings[0].Law, Breaks: open, Kind: "unproved", Unsure: true,
-		Message: "so there is no proof of the other laws",
-	})
+	return proof.Prove(ctx, tiling, tile, maxShapes)
 }
+
+// Figures is how deep and how wide a proved plan is, and how wide failures can make it.
+type Figures = proof.Figures
+
+// TilingLaws returns the laws that [Tiling] checks. They are the premises of [Prove].
+func TilingLaws() []spec.Law {
+	return proof.TilingLaws()
+}
+
+// Tiling checks the split of a shape and of each distinct shape below it, and reports the smallest
+// that is wrong. Past [DefaultMaxShapes] it cannot tell.
+func Tiling(tiling model.Tiling, sizes []int) spec.Findings {
+	return proof.Tiling(tiling, sizes)
+}
+
+// DefaultMaxShapes is a budget for [Prove] that is spent in a fraction of a second.
+const DefaultMaxShapes = proof.DefaultMaxShapes

@@ -3,7 +3,7 @@ package linearizability_test
 import (
 	"testing"
 
-	"github.com/tilecheck/tilecheck/internal/testkit/traces"
+	"github.com/tilecheck/tilecheck/internal/testkit/tracetest"
 	"github.com/tilecheck/tilecheck/linearizability"
 	"github.com/tilecheck/tilecheck/model"
 )
@@ -15,14 +15,14 @@ func TestWhichOperationIsBlamed(t *testing.T) {
 		want  string
 	}{
 		"of two that begin together, the first is named": {
-			traces.Of(model.Reduce, 3, 1, "0 start =1 @1..1; 0 finish =3 @2..3; 1 start =1 @5..6; 2 start =1 @5..7"),
+			tracetest.Of(model.Reduce, 3, 1, "0 start =1 @1..1; 0 finish =3 @2..3; 1 start =1 @5..6; 2 start =1 @5..7"),
 			"linear/round too-early: round 0: rank 0 finishes round 0 with 3 at 2..3, " +
 				"before rank 1 starts round 0 with 1 at 5..6, but that must come first"},
 		"one that ends as another begins is not too early": {
-			traces.Of(model.AllReduce, 2, 1, "0 start =1 @1..1; 0 finish =2 @2..5; 1 start =1 @5..6; 1 finish =9 @7..8"),
+			tracetest.Of(model.AllReduce, 2, 1, "0 start =1 @1..1; 0 finish =2 @2..5; 1 start =1 @5..6; 1 finish =9 @7..8"),
 			"linear/round illegal: round 0: rank 1 finishes round 0 with 9" + never},
 		"a round of finishes alone": {
-			traces.Of(model.AllReduce, 3, 1, "0 finish =3; 1 finish =3; 2 finish =3"),
+			tracetest.Of(model.AllReduce, 3, 1, "0 finish =3; 1 finish =3; 2 finish =3"),
 			"linear/round illegal: round 0: rank 0 finishes round 0 with 3" + never},
 		"of two receives that are too early together, that of the first send is named": {
 			onLink("0 send 1 =1 @5..9; 0 send 1 =2 @5..9; 1 receive 0 =1 @1..5; 1 receive 0 =2 @1..5; " +

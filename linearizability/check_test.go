@@ -13,7 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/internal/testkit/traces"
+	"github.com/tilecheck/tilecheck/internal/testkit/tracetest"
 	"github.com/tilecheck/tilecheck/linearizability"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
@@ -42,9 +42,9 @@ func TestFastModelsAgreeWithPlainOnes(t *testing.T) {
 	}
 	testkit.Check(t, func(t *rapid.T) {
 		for range draws {
-			trace := traces.Small(t)
+			trace := tracetest.Small(t)
 			findings, _ := linearizability.Check(context.Background(), trace)
-			for law, legal := range traces.Plainly(trace) {
+			for law, legal := range tracetest.Plainly(trace) {
 				want := map[bool]spec.Verdict{true: spec.Holds, false: spec.Violated}[legal]
 				if seen[fmt.Sprint(law, legal)]++; findings.Against(law).Verdict() != want {
 					t.Fatalf("%s: want %s, got %q on %+v", law, want, findings, trace.Events)
@@ -80,7 +80,7 @@ func unordered(t model.Trace) model.Trace {
 
 // onLink returns a lawful broadcast with the given messages.
 func onLink(messages string) model.Trace {
-	return traces.Of(model.Broadcast, 2, 1, "0 start =1; 0 finish =1; 1 finish =1;"+messages)
+	return tracetest.Of(model.Broadcast, 2, 1, "0 start =1; 0 finish =1; 1 finish =1;"+messages)
 }
 
 func TestFindingsNameTheOperations(t *testing.T) {
@@ -93,26 +93,26 @@ func TestFindingsNameTheOperations(t *testing.T) {
 		trace model.Trace
 		want  string
 	}{
-		{traces.Of(model.AllReduce, 2, 1, "0 start =2 @5..5; 0 finish =7 @5..5; 1 start =5 @5..5; 1 finish =7 @5..5"), ""},
-		{traces.Of(model.Reduce, 2, 1, "1 start =5 @1..2; 1 finish @3..4; 0 start =2 @5..6; 0 finish =7 @7..8"), ""},
-		{traces.Of(model.Gather, 2, 1, "0 start =2; 0 finish =[[0,2],[1,5]] @..4; 1 start =5 @5..; 1 finish"),
+		{tracetest.Of(model.AllReduce, 2, 1, "0 start =2 @5..5; 0 finish =7 @5..5; 1 start =5 @5..5; 1 finish =7 @5..5"), ""},
+		{tracetest.Of(model.Reduce, 2, 1, "1 start =5 @1..2; 1 finish @3..4; 0 start =2 @5..6; 0 finish =7 @7..8"), ""},
+		{tracetest.Of(model.Gather, 2, 1, "0 start =2; 0 finish =[[0,2],[1,5]] @..4; 1 start =5 @5..; 1 finish"),
 			"linear/round too-early: round 0: rank 0 finishes round 0 with [[0,2],[1,5]] by 4, " +
 				"before rank 1 starts round 0 with 5 from 5, but that must come first"},
-		{traces.Of(model.AllReduce, 1, 1, "0 start =2 @5..6; 0 finish =3 @1..2"),
+		{tracetest.Of(model.AllReduce, 1, 1, "0 start =2 @5..6; 0 finish =3 @1..2"),
 			"linear/round illegal: round 0: rank 0 finishes round 0 with 3" + never},
-		{traces.Of(model.AllReduce, 1, 1, "0 start =2; 0 start =2; 0 finish =2"),
+		{tracetest.Of(model.AllReduce, 1, 1, "0 start =2; 0 start =2; 0 finish =2"),
 			"linear/round illegal: round 0: rank 0 starts round 0 with 2" + never},
-		{traces.Of(model.AllReduce, 2, 1, "0 start =2; 0 finish =7"),
+		{tracetest.Of(model.AllReduce, 2, 1, "0 start =2; 0 finish =7"),
 			"linear/round illegal: round 0: rank 0 finishes round 0 with 7" + never},
-		{traces.Of(model.AllReduce, 1, 1, "0 start; 0 finish =7"), ""},
-		{traces.Of(model.AllReduce, 1, 1<<60, "0 start =2; 0 finish =2; 0 start r2 =2; 0 finish r2 =2"),
+		{tracetest.Of(model.AllReduce, 1, 1, "0 start; 0 finish =7"), ""},
+		{tracetest.Of(model.AllReduce, 1, 1<<60, "0 start =2; 0 finish =2; 0 start r2 =2; 0 finish r2 =2"),
 			"linear/round illegal: round 1: at the close, a contribution or a result is outstanding"},
-		{cutShort(traces.Of(model.AllReduce, 2, 2, "0 start =2; 0 finish =7")), "linear/round" + unsure + "\nlinear/link" + unsure},
-		{traces.Of(model.Broadcast, 1<<27, 1, "0 start =2; 0 finish =2"),
+		{cutShort(tracetest.Of(model.AllReduce, 2, 2, "0 start =2; 0 finish =7")), "linear/round" + unsure + "\nlinear/link" + unsure},
+		{tracetest.Of(model.Broadcast, 1<<27, 1, "0 start =2; 0 finish =2"),
 			"linear/log illegal: rank 1's log: at the close, a cast has not been delivered"},
-		{traces.Of(model.Broadcast, 1, 1, "0 finish =2"), "linear/log illegal: rank 0's log: rank 0 finishes round 0 with 2" + never},
-		{cutShort(traces.Of(model.Broadcast, 2, 1, "1 finish =2")), "linear/log" + unsure + "\nlinear/link" + unsure},
-		{traces.Of(model.Scatter, 2, 1, "0 start =[[0,1],[1,2]] @3..4; 0 finish =1; 1 finish =2 @1..2"),
+		{tracetest.Of(model.Broadcast, 1, 1, "0 finish =2"), "linear/log illegal: rank 0's log: rank 0 finishes round 0 with 2" + never},
+		{cutShort(tracetest.Of(model.Broadcast, 2, 1, "1 finish =2")), "linear/log" + unsure + "\nlinear/link" + unsure},
+		{tracetest.Of(model.Scatter, 2, 1, "0 start =[[0,1],[1,2]] @3..4; 0 finish =1; 1 finish =2 @1..2"),
 			"linear/log too-early: rank 1's log: rank 1 finishes round 0 with 2 at 1..2, " +
 				"before rank 0 starts round 0 with [[0,1],[1,2]] at 3..4, but that must come first"},
 		{onLink(overtake), "linear/link too-early: link 0→1: rank 1 receives 2 from rank 0 in round 0 at 5..6, " +
@@ -146,7 +146,7 @@ func wide(ranks, early int) model.Trace {
 		}
 		fmt.Fprintf(&events, "%d start =1 @%d..%d; %d finish =%d @%d..%d;", rank, rank, 3*ranks, rank, ranks, rank-1, end)
 	}
-	return traces.Of(model.AllReduce, ranks, 1, events.String())
+	return tracetest.Of(model.AllReduce, ranks, 1, events.String())
 }
 
 func TestFaultsAreSeenAcrossWindows(t *testing.T) {
@@ -188,7 +188,7 @@ func TestASearchThatRunsOutIsNoVerdict(t *testing.T) {
 func TestAnInterruptedCheckIsNoVerdict(t *testing.T) {
 	ctx, cancel := context.WithCancelCause(context.Background())
 	cancel(errors.New("time ran out"))
-	findings, _ := linearizability.Check(ctx, traces.Of(model.Reduce, 2, 1, "0 send 1 @3..4; 1 receive 0 @1..2"))
+	findings, _ := linearizability.Check(ctx, tracetest.Of(model.Reduce, 2, 1, "0 send 1 @3..4; 1 receive 0 @1..2"))
 	const why = " unknown: time ran out before every history was checked"
 	if summary(findings) != "linear/round"+why+"\nlinear/link"+why || findings.Verdict() != spec.Inconclusive {
 		t.Errorf("got %s", summary(findings))
@@ -213,7 +213,7 @@ func TestThePageShowsTheOperationsAroundTheFault(t *testing.T) {
 
 func TestThePageHasARowForEachRankAndKeepsTextInert(t *testing.T) {
 	const value = `="<b>&"`
-	_, figures := linearizability.Check(context.Background(), traces.Of(model.Gather, 2, 1,
+	_, figures := linearizability.Check(context.Background(), tracetest.Of(model.Gather, 2, 1,
 		"0 start "+value+" @1..2; 1 start =1 @3..4; 0 finish @5..6; 0 finish @6..7"))
 	page := figures[spec.LinearRound].History
 	rows := regexp.MustCompile(`"ClientId":(\d)`).FindAllString(page, -1)
@@ -233,7 +233,7 @@ func TestTheFigureIsOfTheFirstFaultOfTimingIfThereIsOne(t *testing.T) {
 		for round, format := range rounds {
 			events += fmt.Sprintf(format, round)
 		}
-		_, figures := linearizability.Check(context.Background(), traces.Of(model.Reduce, 1, model.Round(len(rounds)), events))
+		_, figures := linearizability.Check(context.Background(), tracetest.Of(model.Reduce, 1, model.Round(len(rounds)), events))
 		marked := slices.DeleteFunc(figures[spec.LinearRound].Sequence, func(m spec.Moment) bool { return !m.Fault })
 		if len(marked) != want+1 || !strings.Contains(marked[0].Label, fmt.Sprint("round ", want)) {
 			t.Errorf("%s marks %v", events, marked)

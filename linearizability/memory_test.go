@@ -10,13 +10,13 @@ import (
 	"github.com/anishathalye/porcupine"
 
 	"github.com/tilecheck/tilecheck/internal/ledger"
-	"github.com/tilecheck/tilecheck/internal/testkit/traces"
+	"github.com/tilecheck/tilecheck/internal/testkit/tracetest"
 	"github.com/tilecheck/tilecheck/model"
 )
 
 // searchWithin searches the one link of some messages, and returns what is left of the budget.
 func searchWithin(budget int, messages ...string) (porcupine.CheckResult, int) {
-	c := checker{Ledger: ledger.New(traces.Of(model.Broadcast, 2, 1, strings.Join(messages, ";"))), budget: budget}
+	c := checker{Ledger: ledger.New(tracetest.Of(model.Broadcast, 2, 1, strings.Join(messages, ";"))), budget: budget}
 	transfers, _ := c.transfers(c.Links[0])
 	result := c.search(transfers)
 	return result, c.budget

@@ -13,7 +13,7 @@ import (
 
 	"github.com/tilecheck/tilecheck/gen"
 	"github.com/tilecheck/tilecheck/internal/conformance"
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -42,7 +42,7 @@ func MaxMembers(most int) Option { return func(s *settings) { s.maxMembers = max
 func NoFailures() Option { return func(s *settings) { s.noFailures = true } }
 
 func settingsOf(options []Option) settings {
-	s := settings{seed: suite.DefaultSeed, maxMembers: model.MaxEnumerated}
+	s := settings{seed: sweep.DefaultSeed, maxMembers: model.MaxEnumerated}
 	for _, option := range options {
 		option(&s)
 	}
@@ -53,7 +53,7 @@ func settingsOf(options []Option) settings {
 func TestRouter(t testing.TB, router Router, options ...Option) {
 	t.Helper()
 	s := settingsOf(options)
-	s.checkRouter(t, router, conformance.Options{Options: suite.Options{Seed: s.seed}})
+	s.checkRouter(t, router, conformance.Options{Options: sweep.Options{Seed: s.seed}})
 }
 
 // FuzzRouter is [TestRouter] for go test -fuzz.

@@ -4,7 +4,8 @@ import (
 	"testing"
 
 	"github.com/tilecheck/tilecheck/gen"
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/catalogue"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -26,7 +27,7 @@ func TestTiling(t testing.TB, tiling model.Tiling, options ...Option) {
 	}
 	casts := s.casts()
 	for i := range sampledCasts {
-		if !checkTiling(t, tiling, casts.Example(suite.CaseSeed(s.seed, "tiling", i))) {
+		if !checkTiling(t, tiling, casts.Example(sweep.CaseSeed(s.seed, "tiling", i))) {
 			return
 		}
 	}
@@ -41,10 +42,10 @@ func FuzzTiling(f *testing.F, tiling model.Tiling, options ...Option) {
 func checkTiling(t testing.TB, tiling model.Tiling, c gen.Cast) (holds bool) {
 	t.Helper()
 	c.Tiling = gen.Named{Tiling: named{tiling}}
-	for _, property := range []suite.Property[gen.Cast]{
-		suite.TilingLaws(), suite.CastLaws(), suite.JaggedLaw(), suite.ReshapeLaw(),
+	for _, property := range []sweep.Property[gen.Cast]{
+		catalogue.TilingLaws(), catalogue.CastLaws(), catalogue.JaggedLaw(), catalogue.ReshapeLaw(),
 	} {
-		var tally suite.Tally
+		var tally sweep.Tally
 		property.Try(c, &tally)
 		for _, law := range spec.Laws() {
 			if result, failed := tally.Results[law]; failed {

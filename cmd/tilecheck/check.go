@@ -5,8 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/formats"
-	"github.com/tilecheck/tilecheck/internal/suite"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
@@ -41,7 +41,7 @@ func (f *headerFlags) header() (header formats.Header, err error) {
 func init() {
 	var checking checkingFlags
 	var overrides headerFlags
-	var checker suite.Checker
+	var checker commands.Checker
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
 		Short: "Check schedules, traces and programs from anywhere",

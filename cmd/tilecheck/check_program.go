@@ -7,11 +7,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-func addProgramFlags(cmd *cobra.Command, options *suite.ProgramOptions) {
+func addProgramFlags(cmd *cobra.Command, options *commands.ProgramOptions) {
 	cmd.Flags().Var(flagOf(&options.Buffer, "N", "unbounded", parseConnectionSize), "buffer",
 		"how many messages a program's connections hold; 0 is a rendezvous")
 	cmd.Flags().Var(flagOf(&options.Operator, "KIND", "float", spec.ParseOperator), "operator",

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tilecheck/tilecheck/internal/conformance/mpi"
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/reports"
 )
 
@@ -44,7 +44,7 @@ func (f *mpiFlags) chosen() bool {
 }
 
 func (f *mpiFlags) run(
-	ctx context.Context, launcher []string, timeout time.Duration, options suite.Options,
+	ctx context.Context, launcher []string, timeout time.Duration, options sweep.Options,
 ) (_ reports.Report, err error) {
 	if !f.on {
 		return reports.Report{}, errors.New("--mpicc, --ranks, --op, --skip-op and --mpi-case need --mpi")

@@ -11,8 +11,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tilecheck/tilecheck/exec/explore"
+	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/formats"
-	"github.com/tilecheck/tilecheck/internal/suite"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
@@ -21,7 +21,7 @@ import (
 // exploredFlags are the flags that say what to explore. A saved story keeps them.
 type exploredFlags struct {
 	plan              planFlags
-	partial           suite.Exploration
+	partial           commands.Exploration
 	buffer            *int
 	receive, protocol string
 	without           []string
@@ -55,7 +55,7 @@ func (f *exploredFlags) register(cmd *cobra.Command) {
 }
 
 // exploration returns what the flags say, of a file or, if source is nil, of a plan.
-func (f *exploredFlags) exploration(cmd *cobra.Command, source *formats.Source) (e suite.Exploration, err error) {
+func (f *exploredFlags) exploration(cmd *cobra.Command, source *formats.Source) (e commands.Exploration, err error) {
 	e = f.partial
 	e.Source, e.Without = source, lowered[explore.Mechanism](f.without)
 	e.Reliable, e.Lowering.AnyOrder = f.protocol == "reliable", f.receive == "any"
@@ -89,7 +89,7 @@ func (f *exploredFlags) exploration(cmd *cobra.Command, source *formats.Source) 
 }
 
 // withFile lets the flags override a schedule file's keys, as they do for check.
-func (f *exploredFlags) withFile(cmd *cobra.Command, e suite.Exploration) (_ suite.Exploration, err error) {
+func (f *exploredFlags) withFile(cmd *cobra.Command, e commands.Exploration) (_ commands.Exploration, err error) {
 	if f.plan.given() {
 		e.Header.Members, err = f.plan.tile()
 	}

@@ -8,9 +8,10 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/formats"
 	"github.com/tilecheck/tilecheck/internal/render"
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/render/figure"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -58,7 +59,7 @@ func (p *planCommand) run() error {
 		p.op = model.Schedule{Op: p.op}.Reverse().Op
 	}
 	stop := startProgress("plan")
-	plan, err := suite.Plan(c, p.op, render.View(strings.ToLower(p.view)))
+	plan, err := commands.Plan(c, p.op, render.View(strings.ToLower(p.view)))
 	stop()
 	if err != nil {
 		return err
@@ -73,7 +74,7 @@ func (p *planCommand) run() error {
 }
 
 func writePlanPage(plan render.Plan, w io.Writer) error {
-	return plan.WriteHTML(w, suite.PlanGrid(plan))
+	return plan.WriteHTML(w, figure.Plan(plan))
 }
 
 func writeScheduleFile(plan render.Plan, w io.Writer) error {

@@ -6,19 +6,19 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/formats"
-	"github.com/tilecheck/tilecheck/internal/suite"
 	"github.com/tilecheck/tilecheck/model"
 )
 
 func init() {
-	var request suite.StandardRequest
+	var request commands.StandardRequest
 	var out output
 	cmd := &cobra.Command{
 		Use:   "program ALGORITHM --ranks N",
 		Short: "Write a standard algorithm as a program file",
 		Long: "Write a standard algorithm as a program file, to check, explore or change. The algorithms and\n" +
-			"their collectives, of which the first is the default:\n" + suite.AlgorithmTable(),
+			"their collectives, of which the first is the default:\n" + commands.AlgorithmTable(),
 		Example: `  tilecheck program ring --ranks 4 -o ring.json
   tilecheck program binomial --op gather --ranks 3 --root 1 --counts 2,0,1 | tilecheck check -`,
 		Args: cobra.ExactArgs(1),

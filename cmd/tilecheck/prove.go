@@ -6,8 +6,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
-	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/internal/check/proof"
+	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -30,13 +30,13 @@ enumerating members. Also give the exact depth and fan-out, and how far failures
 				if err != nil {
 					return reports.Report{}, err
 				}
-				return suite.Prove(ctx, c, laws, maxShapes)
+				return commands.Prove(ctx, c, laws, maxShapes)
 			})
 		},
 	}
 	checking.register(cmd)
 	plan.register(cmd)
-	cmd.Flags().Var(flagOf(&maxShapes, "N", strconv.Itoa(invariants.DefaultMaxShapes), parsePositive), "max-shapes",
+	cmd.Flags().Var(flagOf(&maxShapes, "N", strconv.Itoa(proof.DefaultMaxShapes), parsePositive), "max-shapes",
 		"give up past this many distinct shapes")
 	root.AddCommand(cmd)
 }

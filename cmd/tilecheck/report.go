@@ -5,7 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/commands"
 )
 
 func init() {
@@ -20,7 +20,7 @@ standard input.`,
   tilecheck report report.json --format html -o report.html`,
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(_ *cobra.Command, paths []string) error {
-			report, err := suite.MergeFiles(paths, os.Stdin)
+			report, err := commands.MergeFiles(paths, os.Stdin)
 			if err != nil {
 				return err
 			}

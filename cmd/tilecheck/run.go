@@ -5,7 +5,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/commands"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
@@ -14,7 +15,7 @@ import (
 func init() {
 	var checking checkingFlags
 	var plan planFlags
-	var runner suite.Runner
+	var runner commands.Runner
 	cmd := &cobra.Command{
 		Use:   "run --tile TILE --op OP",
 		Short: "Run a collective on goroutine actors and check it",
@@ -43,7 +44,7 @@ seed. The results are compared with the pure executor's, and the trace is checke
 	flags.StringVar((*string)(&runner.Combine), "combine", "",
 		"a reduction's `OPERATOR`: sum (the default), min, max or append")
 	flags.BoolVar(&runner.InRankOrder, "rank-order", false, "gather or reduce in rank order, as MPI does, not in preorder")
-	flags.Uint64Var(&runner.Seed, "seed", suite.DefaultSeed, "the `N` that draws the inputs and perturbs the timing")
+	flags.Uint64Var(&runner.Seed, "seed", sweep.DefaultSeed, "the `N` that draws the inputs and perturbs the timing")
 	flags.StringVar((*string)(&runner.Fault), "fault", "",
 		"plant a `FAULT`: duplicate, loss, swap, count-twice, no-wait, stale, finish-twice or early")
 	flags.StringVar(&runner.TraceFile, "trace", "", "keep the trace in `FILE`")

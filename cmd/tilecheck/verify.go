@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -30,16 +30,16 @@ func init() {
 			if err != nil {
 				return reports.Report{}, err
 			}
-			return suite.VerifyPlan(ctx, c, sweep.options(laws))
+			return commands.VerifyPlan(ctx, c, sweep.options(laws))
 		}
 		if err := refuseFlags(cmd, "needs --tile or --mesh", "tiling", "order", "down", "root"); err != nil {
 			return reports.Report{}, err
 		}
 		if cmd.Flags().Changed("case") {
-			return suite.Replay([]byte(stored), sweep.options(laws))
+			return commands.Replay([]byte(stored), sweep.options(laws))
 		}
 		debug.SetGCPercent(800) // the sweeps keep a few megabytes and make much garbage
-		return suite.Verify(ctx, sweep.options(laws))
+		return commands.Verify(ctx, sweep.options(laws))
 	}
 	cmd.RunE = func(*cobra.Command, []string) error { return checking.run(cmd, verify) }
 	checking.register(cmd)

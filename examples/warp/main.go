@@ -13,7 +13,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/internal/check/programs"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/layout"
 	"github.com/tilecheck/tilecheck/model/mesh"
@@ -154,13 +154,13 @@ func check(w io.Writer, downCTA int, leak string) (holds bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	report, err := invariants.Program(context.Background(), p, invariants.Assumptions{Operator: spec.Float, Buffer: new(0)})
+	report, err := programs.Run(context.Background(), p, programs.Assumptions{Operator: spec.Float, Buffer: new(0)})
 	if err != nil {
 		return false, err
 	}
 	fmt.Fprintf(w, "a %v matrix, stored as %v, over %v with ranks %v down\n",
 		k.matrix.Matrix(), k.matrix.Shape(), k.devices, k.down)
-	for _, result := range report.Findings.Results(invariants.ProgramLaws(p, spec.Float), spec.Result{}) {
+	for _, result := range report.Findings.Results(programs.Laws(p, spec.Float), spec.Result{}) {
 		fmt.Fprintf(w, "%-9s %s\n", result.Verdict, result.Law)
 		for _, finding := range result.Findings {
 			fmt.Fprintln(w, "   ", finding)

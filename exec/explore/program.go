@@ -8,8 +8,8 @@ import (
 
 	"github.com/tilecheck/tilecheck/exec/explore/internal/search"
 	"github.com/tilecheck/tilecheck/exec/explore/internal/threads"
+	"github.com/tilecheck/tilecheck/internal/check/programs"
 	"github.com/tilecheck/tilecheck/internal/words"
-	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
@@ -70,7 +70,7 @@ func (p *programModel) prepare(o Options) (subject, error) {
 	}
 	s := subject{bound: words.Count(len(p.Ranks), "rank"), relaxes: receivesFromAny(p.Program) && !o.hasFaults()}
 	var fixed []spec.Law
-	for _, law := range invariants.ProgramLaws(p.Program, o.Operator) {
+	for _, law := range programs.Laws(p.Program, o.Operator) {
 		if law.Family() == "call" || law == spec.ProgramBounds || law == spec.ProgramLengthsFirst {
 			fixed = append(fixed, law)
 		} else {
@@ -84,7 +84,7 @@ func (p *programModel) prepare(o Options) (subject, error) {
 		}
 	}
 	s.fixed = func(ctx context.Context) []spec.Result {
-		findings := invariants.InBounds(p.Program, layout)
+		findings := programs.InBounds(p.Program, layout)
 		if len(fixed) > 1 {
 			findings = p.check(ctx, o)
 		}
@@ -156,7 +156,7 @@ func canOvertake(p *program.Program) bool {
 func (p *programModel) check(ctx context.Context, o Options) spec.Findings {
 	if p.checked == nil {
 		// The program is valid and the buffer is not negative, so there is no error.
-		report, _ := invariants.Program(ctx, p.Program, invariants.Assumptions{Operator: o.Operator, Buffer: o.buffer()})
+		report, _ := programs.Run(ctx, p.Program, programs.Assumptions{Operator: o.Operator, Buffer: o.buffer()})
 		p.checked = &report.Findings
 	}
 	return *p.checked

@@ -7,27 +7,27 @@ import (
 	"testing"
 
 	"github.com/tilecheck/tilecheck/exec/explore"
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/catalogue"
+	"github.com/tilecheck/tilecheck/internal/check/programs"
 	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-var programs = flag.Uint64("programs", 10_000, "how many random programs to search")
+var programCount = flag.Uint64("programs", 10_000, "how many random programs to search")
 
 func seeds(share uint64) uint64 {
 	if testing.Short() {
 		share *= 10
 	}
-	return *programs / share
+	return *programCount / share
 }
 
 func TestReducedSearchAgreesWithUnreduced(t *testing.T) {
 	kinds := map[string]int{}
 	for seed := range seeds(1) {
-		p, options := suite.RandomExploration(seed)
+		p, options := catalogue.RandomExploration(seed)
 		// Most use every reduction; the rest show that each is sound without the help of another.
 		if all := explore.Reductions(); seed%4 == 0 {
 			options.Off = []explore.Reduction{all[seed/4%uint64(len(all))]}
@@ -88,13 +88,13 @@ func TestReductionsOnHardCases(t *testing.T) {
 func TestAgreesWithTheDataChecker(t *testing.T) {
 	verdicts := map[spec.Verdict]int{}
 	for seed := range seeds(4) {
-		p, o := suite.RandomExploration(seed)
+		p, o := catalogue.RandomExploration(seed)
 		o.Crashes, o.Drops, o.Duplicates, o.Off = 0, 0, 0, []explore.Reduction{explore.OneRun}
-		assume := invariants.Assumptions{Operator: o.Operator}
+		assume := programs.Assumptions{Operator: o.Operator}
 		if o.Network == explore.Rendezvous || o.Buffer > 0 {
 			assume.Buffer = &o.Buffer
 		}
-		report := testkit.Must(invariants.Program(t.Context(), p, assume))
+		report := testkit.Must(programs.Run(t.Context(), p, assume))
 		want := report.Findings.Verdict()
 		if o.Network == explore.Unordered || want == spec.Inconclusive {
 			continue
@@ -114,7 +114,7 @@ func TestAgreesWithTheDataChecker(t *testing.T) {
 func TestEveryCounterexampleReplays(t *testing.T) {
 	var seen []spec.Law
 	for seed := range seeds(10) {
-		p, options := suite.RandomExploration(seed)
+		p, options := catalogue.RandomExploration(seed)
 		m := explore.Program{Program: p}
 		for _, result := range testkit.Must(explore.Check(t.Context(), m, options)) {
 			if result.Counterexample == nil {

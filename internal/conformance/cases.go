@@ -8,7 +8,8 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/gen"
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/check"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -42,13 +43,13 @@ func sampledUnits(h hello, chosen []*topic, seed uint64) (units []unit) {
 // extraUnit is the nth unit after those of a default run.
 func extraUnit(h hello, chosen []*topic, seed uint64, nth int) unit {
 	// A hash picks the topic, so that no shard is left with only one.
-	t := chosen[suite.CaseSeed(seed, "topic", nth)>>32%len(chosen)]
+	t := chosen[sweep.CaseSeed(seed, "topic", nth)>>32%len(chosen)]
 	return sampledUnit(h, t, seed, t.samples+nth, mostInExtra)
 }
 
 func sampledUnit(h hello, t *topic, seed uint64, nth, most int) unit {
 	return func() []Request {
-		d := dice{rand.New(rand.NewPCG(seed, uint64(suite.CaseSeed(seed, t.name, nth)))), most}
+		d := dice{rand.New(rand.NewPCG(seed, uint64(sweep.CaseSeed(seed, t.name, nth)))), most}
 		var cases []Request
 		for try := 0; len(cases) < casesPerUnit && try < 4*casesPerUnit; try++ {
 			if r := t.sample(h, d); h.allows(r) {
@@ -80,11 +81,11 @@ func (r Request) classes() gen.Classes {
 }
 
 // WriteVectors writes the cases of a default run, each with the model's answer, as JSON Lines.
-func WriteVectors(w io.Writer, options suite.Options) error {
+func WriteVectors(w io.Writer, options sweep.Options) error {
 	j := judge{hello: must(parseHello(Handler(Model).reply([]byte(helloLine)))), level: Exact}
 	chosen := j.topicsFor(options.Laws)
 	if len(chosen) == 0 {
-		return suite.ErrNoLaw
+		return check.ErrNoLaw
 	}
 	id, units := 0, append(smallUnits(j.hello, chosen), sampledUnits(j.hello, chosen, options.Seed)...)
 	for r := range casesOf(units, options.Shard) {
@@ -97,7 +98,7 @@ func WriteVectors(w io.Writer, options suite.Options) error {
 	return nil
 }
 
-func casesOf(units []unit, shard suite.Shard) iter.Seq[Request] {
+func casesOf(units []unit, shard sweep.Shard) iter.Seq[Request] {
 	return func(yield func(Request) bool) {
 		for nth, cases := range units {
 			if shard.Takes(nth) && slices.ContainsFunc(cases(), func(r Request) bool { return !yield(r) }) {

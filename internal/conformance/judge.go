@@ -4,8 +4,8 @@ import (
 	"bytes"
 	"fmt"
 
+	"github.com/tilecheck/tilecheck/internal/check/geometry"
 	"github.com/tilecheck/tilecheck/internal/words"
-	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -59,7 +59,7 @@ func checks(law spec.Law, r Request) bool {
 	case spec.ConformAccepts:
 		return r.Type != "layout" && r.flaw() == ""
 	}
-	return law.Family() != "layout" || law == spec.LayoutAnswers || law == invariants.LayoutLaw(r.call().Op)
+	return law.Family() != "layout" || law == spec.LayoutAnswers || law == geometry.LayoutLaw(r.call().Op)
 }
 
 // promises reports whether a law applies to some tiling that was declared.
@@ -97,7 +97,7 @@ func (j judge) read(r Request, id int, line []byte) outcome {
 		o.unsupported = true
 	case reply.get("error").given():
 		if r.Type == "layout" {
-			o.findings = invariants.LayoutRefusal(r.call(), reason(reply.get("error")))
+			o.findings = geometry.LayoutRefusal(r.call(), reason(reply.get("error")))
 		} else if r.flaw() == "" {
 			o.findings = spec.Found(spec.ConformAccepts, "refused",
 				"the request is lawful, but is refused: %s", reason(reply.get("error")))

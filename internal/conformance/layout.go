@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/gen"
-	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/internal/check/geometry"
 	"github.com/tilecheck/tilecheck/model/layout"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -14,7 +14,7 @@ import (
 func layoutTopic() *topic {
 	var laws []spec.Law
 	for _, op := range layout.Ops() {
-		laws = append(laws, invariants.LayoutLaw(op))
+		laws = append(laws, geometry.LayoutLaw(op))
 	}
 	return &topic{
 		name: "layout", laws: append(slices.Compact(laws), spec.LayoutAnswers),
@@ -72,12 +72,12 @@ func (j judge) layout(r Request, reply *reader) spec.Findings {
 		}
 	}
 	// Where no layout has the lawful offsets, an implementation may still list them.
-	if result.given() || !offsets.given() || invariants.LayoutLaw(r.call().Op) == spec.LayoutIndex {
+	if result.given() || !offsets.given() || geometry.LayoutLaw(r.call().Op) == spec.LayoutIndex {
 		if got.Result = reply.text(result); got.Result == "" {
 			reply.complain(result, "a layout, a coordinate or a number")
 		}
 	}
-	if findings := invariants.LayoutAnswer(r.call(), got); len(findings) > 0 || j.level != Exact {
+	if findings := geometry.LayoutAnswer(r.call(), got); len(findings) > 0 || j.level != Exact {
 		return findings
 	}
 	if want, err := layout.Apply(r.call()); err == nil && got.Result != want.Result {

@@ -6,7 +6,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/render/figure"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
@@ -43,7 +44,7 @@ func (s *session) report() reports.Report {
 		}
 		report.Shard = &reports.Shard{
 			Index: s.Shard.Index, Count: s.Shard.Count, Finished: s.stopped == nil,
-			Run: fmt.Sprintf("%016x", suite.CaseSeed(s.Seed, run, s.Shard.Count)),
+			Run: fmt.Sprintf("%016x", sweep.CaseSeed(s.Seed, run, s.Shard.Count)),
 		}
 	}
 	return report
@@ -125,7 +126,7 @@ func (s *session) faultResult(f fault) spec.Result {
 	findings := s.relevant(f.outcome)
 	slices.SortStableFunc(findings, func(a, b spec.Finding) int { return f.distance(a) - f.distance(b) })
 	if f.law.Family() == "cast" {
-		result.Figure = suite.ScheduleFigure(f.reply.schedule(f.request.Group()), findings)
+		result.Figure = figure.Schedule(f.reply.schedule(f.request.Group()), findings)
 	}
 	result.Findings = append(findings, f.evidence(f.law)...)
 	result.Message = result.Findings.String()

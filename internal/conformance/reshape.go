@@ -5,7 +5,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/internal/check/geometry"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -31,7 +31,7 @@ func answerReshape(r Request) (Answer, error) {
 
 func (j judge) reshape(r Request, reply *reader) spec.Findings {
 	return j.tileAnswer(r, reply, spec.TileReshape, func(got model.Tile) spec.Findings {
-		return invariants.Reshape(*r.Tile, got)
+		return geometry.Reshape(*r.Tile, got)
 	})
 }
 

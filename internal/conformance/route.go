@@ -6,8 +6,10 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/gen"
-	"github.com/tilecheck/tilecheck/internal/suite"
-	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/internal/catalogue"
+	"github.com/tilecheck/tilecheck/internal/check/cast"
+	"github.com/tilecheck/tilecheck/internal/check/proof"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/tiling"
 	"github.com/tilecheck/tilecheck/spec"
@@ -16,7 +18,7 @@ import (
 func routeTopic() *topic {
 	return &topic{
 		name:   "route",
-		laws:   append(invariants.CastLaws(model.Broadcast, invariants.AsSet), spec.TilingFanOut, spec.TilingDepth),
+		laws:   append(cast.Laws(model.Broadcast, cast.AsSet), spec.TilingFanOut, spec.TilingDepth),
 		answer: answerRoute, judge: judge.route, validate: validatePlan,
 		small: smallRoutes, sample: sampleRoute, samples: 2500, simpler: simplerRoutes,
 	}
@@ -66,7 +68,7 @@ func (j judge) route(r Request, reply *reader) spec.Findings {
 	if reply.err != nil {
 		return nil
 	}
-	if findings := invariants.Cast(got, invariants.AsSet); len(findings) > 0 || r.Tiling == "" {
+	if findings := cast.Contract(got, cast.AsSet); len(findings) > 0 || r.Tiling == "" {
 		return findings
 	}
 	findings := boundsOf(r, got)
@@ -86,7 +88,7 @@ func boundsOf(r Request, s model.Schedule) spec.Findings {
 	if s.Down.Len() > 0 {
 		return nil
 	}
-	cut, extent := must(r.plan()).Tiling, invariants.Measure(s.Members, slices.Values(inPreorder(s)))
+	cut, extent := must(r.plan()).Tiling, proof.Measure(s.Members, slices.Values(inPreorder(s)))
 	if _, isBlock := cut.(tiling.Block); isBlock && len(s.Entries) > 1 {
 		// A caller that sends to several entries makes some of the hops itself.
 		extent.Depth = max(extent.Depth, activeDims(*r.Tile))
@@ -95,7 +97,7 @@ func boundsOf(r Request, s model.Schedule) spec.Findings {
 		// The caller stands in for the first entry, and the other entries are its siblings.
 		extent.FanOut, extent.Busiest = siblings, s.Entries[0]
 	}
-	return suite.Bounds(cut, r.Tile.Sizes(), extent)
+	return catalogue.Bounds(cut, r.Tile.Sizes(), extent)
 }
 
 // inPreorder lists the steps of a lawful schedule so that their receivers are in preorder.
@@ -150,7 +152,7 @@ func smallRoutes(h hello) iter.Seq[Request] {
 				for _, cut := range h.tilingNames(fanouts...) {
 					order := tiling.BFS
 					if count++; cut != "" {
-						order = orders[suite.CaseSeed(0, "order", count)>>40%2]
+						order = orders[sweep.CaseSeed(0, "order", count)>>40%2]
 					}
 					if !yield(routeOver(tile, cut, order, down)) {
 						return

@@ -8,7 +8,8 @@ import (
 	"slices"
 	"time"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/check"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
@@ -16,7 +17,7 @@ import (
 
 // Options is how to test an implementation.
 type Options struct {
-	suite.Options
+	sweep.Options
 	Level   Level
 	Timeout time.Duration
 	// Time, if set, is how long the run lasts. What is left after the default cases goes to more samples.
@@ -52,7 +53,7 @@ type session struct {
 	Options
 	chosen  []*topic
 	tallies map[string]*tally
-	counted suite.Tally
+	counted sweep.Tally
 	faults  []fault
 	shrinks map[string]int
 	company map[signature][][]signature
@@ -106,7 +107,7 @@ func Run(ctx context.Context, peer Peer, options Options) (Findings, error) {
 		return Findings{Report: s.nothingChecked("it declares no type of request that tilecheck knows")}, nil
 	}
 	if s.chosen = s.topicsFor(options.Laws); len(s.chosen) == 0 {
-		return Findings{}, suite.ErrNoLaw
+		return Findings{}, check.ErrNoLaw
 	}
 	// The laws pick the types of request, and never lower the level.
 	s.Laws = s.Laws.With(spec.ConformSameTree, spec.ConformExact)
@@ -114,7 +115,7 @@ func Run(ctx context.Context, peer Peer, options Options) (Findings, error) {
 		return s.runCase(*options.Case)
 	}
 	s.replayKnown()
-	s.sweep()
+	s.runUnits()
 	return Findings{s.report(), s.failures()}, nil
 }
 
@@ -135,7 +136,7 @@ func (s *session) runCase(r Request) (Findings, error) {
 	return Findings{Report: s.report()}, nil
 }
 
-func (s *session) sweep() {
+func (s *session) runUnits() {
 	units := smallUnits(s.hello, s.chosen)
 	s.firstSampled, units = len(units), append(units, sampledUnits(s.hello, s.chosen, s.Seed)...)
 	for nth, cases := range units {

@@ -10,7 +10,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/reports"
@@ -31,7 +31,7 @@ func run(t *testing.T, peer Peer, options Options) Findings {
 	return found
 }
 
-func seeded(seed uint64) Options { return Options{Options: suite.Options{Seed: seed}} }
+func seeded(seed uint64) Options { return Options{Options: sweep.Options{Seed: seed}} }
 
 func violations(results []spec.Result) []spec.Result {
 	return slices.DeleteFunc(slices.Clone(results), func(r spec.Result) bool { return r.Verdict != spec.Violated })
@@ -194,7 +194,7 @@ func TestAnAnswerThatChangesIsReported(t *testing.T) {
 }
 
 func TestALawThatBreaksInPassingCanBeChosen(t *testing.T) {
-	options := Options{Options: suite.Options{Laws: testkit.Must(spec.NewFilter("cast/reachable"))}}
+	options := Options{Options: sweep.Options{Laws: testkit.Must(spec.NewFilter("cast/reachable"))}}
 	if got := summary(run(t, capped(faultyRouters()[1].peer), options)); got != "cast/reachable test: route" {
 		t.Errorf("got %q", got)
 	}
@@ -220,7 +220,7 @@ func TestShardsMergeIntoTheWholeRun(t *testing.T) {
 		var parts []reports.Part
 		for i := range 3 {
 			options := seeded(1)
-			options.Shard = suite.Shard{Index: i, Count: 3}
+			options.Shard = sweep.Shard{Index: i, Count: 3}
 			parts = append(parts, reports.Part{Report: run(t, peer, options).Report})
 		}
 		merged, whole := testkit.Must(reports.Merge(parts...)), run(t, peer, seeded(1))
@@ -263,7 +263,7 @@ func TestARunStopsAfterTenTimeouts(t *testing.T) {
 
 func TestSpareTimeGoesToMoreCases(t *testing.T) {
 	peer := capped(declaring("point", nil, Model))
-	options := Options{Options: suite.Options{Shard: suite.Shard{Count: 8}}}
+	options := Options{Options: sweep.Options{Shard: sweep.Shard{Count: 8}}}
 	usual := run(t, peer, options).Results[0].Cases
 	for options.Time = 50 * time.Millisecond; options.Time < time.Minute; options.Time *= 4 {
 		if found := run(t, peer, options); found.Verdict == spec.Holds && found.Results[0].Cases > usual {

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/internal/check/geometry"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -64,7 +64,7 @@ func (j judge) selection(r Request, reply *reader) spec.Findings {
 		return spec.Found(spec.TileSelect, "accepted", "a selection with %s must be refused, but is accepted", flaw)
 	}
 	return j.tileAnswer(r, reply, spec.TileSelect, func(got model.Tile) spec.Findings {
-		return invariants.Select(*r.Tile, invariants.Selection{Dim: *r.Dim, Begin: *r.Begin, End: *r.End, Step: *r.Step}, got, nil)
+		return geometry.Select(*r.Tile, geometry.Selection{Dim: *r.Dim, Begin: *r.Begin, End: *r.End, Step: *r.Step}, got, nil)
 	})
 }
 

@@ -13,9 +13,9 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 
+	"github.com/tilecheck/tilecheck/internal/check/programs"
 	"github.com/tilecheck/tilecheck/internal/formats"
 	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -33,20 +33,20 @@ func readMSCCL(text string) ([]*program.Program, error) {
 }
 
 // checkMSCCL returns a report for each mode.
-func checkMSCCL(t testing.TB, text string) (reports []invariants.ProgramReport) {
+func checkMSCCL(t testing.TB, text string) (reports []programs.ProgramReport) {
 	t.Helper()
-	programs, err := readMSCCL(text)
+	read, err := readMSCCL(text)
 	if err != nil {
 		t.Fatal(err)
 	}
-	for _, p := range programs {
-		reports = append(reports, testkit.Must(invariants.Program(t.Context(), p, invariants.Assumptions{})))
+	for _, p := range read {
+		reports = append(reports, testkit.Must(programs.Run(t.Context(), p, programs.Assumptions{})))
 	}
 	return reports
 }
 
 // mscclFinds demands a finding of law's own that has every part, or no finding at all if law is "".
-func mscclFinds(t *testing.T, report invariants.ProgramReport, law spec.Law, parts ...string) {
+func mscclFinds(t *testing.T, report programs.ProgramReport, law spec.Law, parts ...string) {
 	t.Helper()
 	found := slices.ContainsFunc(report.Findings, func(f spec.Finding) bool {
 		return f.Law == law && !f.Unsure && !slices.ContainsFunc(parts, func(p string) bool { return !strings.Contains(f.Message, p) })

@@ -6,9 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tilecheck/tilecheck/internal/check/programs"
 	"github.com/tilecheck/tilecheck/internal/formats"
 	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -32,7 +32,7 @@ func programText(p *program.Program) string {
 func TestFrozenProgramHoldsAndIsWrittenBack(t *testing.T) {
 	text := string(testkit.Must(formats.Load(testkit.Path("testdata", "frozen", "program-1.json"), nil)).Text)
 	p := testkit.Must(programFrom(text))
-	if found := testkit.Must(invariants.Program(t.Context(), p, invariants.Assumptions{Operator: spec.Ordered})).Findings; found != nil {
+	if found := testkit.Must(programs.Run(t.Context(), p, programs.Assumptions{Operator: spec.Ordered})).Findings; found != nil {
 		t.Error(found)
 	}
 	again := testkit.Must(programFrom(programText(p)))

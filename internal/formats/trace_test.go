@@ -8,9 +8,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/tilecheck/tilecheck/internal/check/traces"
 	"github.com/tilecheck/tilecheck/internal/formats"
 	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -30,7 +30,7 @@ func TestTheFrozenTraceOpensAndIsWrittenBackTheSame(t *testing.T) {
 	trace := testkit.Must(traceFrom(string(text)))
 	var written bytes.Buffer
 	err := formats.WriteTrace(&written, trace)
-	if findings, _ := invariants.Trace(trace); err != nil || len(findings) > 0 || !bytes.Equal(written.Bytes(), text) {
+	if findings, _ := traces.Audit(trace); err != nil || len(findings) > 0 || !bytes.Equal(written.Bytes(), text) {
 		t.Errorf("%v, %v\n%s", findings, err, &written)
 	}
 }

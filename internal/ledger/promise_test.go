@@ -6,14 +6,14 @@ import (
 	"testing"
 
 	"github.com/tilecheck/tilecheck/internal/ledger"
-	"github.com/tilecheck/tilecheck/internal/testkit/traces"
+	"github.com/tilecheck/tilecheck/internal/testkit/tracetest"
 	"github.com/tilecheck/tilecheck/model"
 )
 
 // flawOf judges rank 0's result from inputs, rank by rank. "?" is a start that is cut off.
 func flawOf(how, inputs, result string) string {
 	fields := strings.Fields(how)
-	trace := traces.Of(model.Op(fields[0]), len(strings.Fields(inputs)), 1, "")
+	trace := tracetest.Of(model.Op(fields[0]), len(strings.Fields(inputs)), 1, "")
 	for _, field := range fields[1:] {
 		switch field {
 		case "ordered":
@@ -99,9 +99,9 @@ func TestASearchForAnOrderThatRunsOutIsUnsure(t *testing.T) {
 }
 
 func TestMembersMustAgreeEvenWhereEachCouldBeRight(t *testing.T) {
-	appended := traces.Of(model.AllReduce, 2, 1, "0 start =[1]; 1 start =[2]; 0 finish =[1,2]; 1 finish =[2,1]")
+	appended := tracetest.Of(model.AllReduce, 2, 1, "0 start =[1]; 1 start =[2]; 0 finish =[1,2]; 1 finish =[2,1]")
 	appended.Combine = model.Append
-	cut := traces.Of(model.AllReduce, 3, 1, "0 start =1; 1 start =2; 0 finish =[1,2]; 1 finish =[2,1]")
+	cut := tracetest.Of(model.AllReduce, 3, 1, "0 start =1; 1 start =2; 0 finish =[1,2]; 1 finish =[2,1]")
 	cut.Combine, cut.Closed = "", false
 	for _, trace := range []model.Trace{appended, cut} {
 		flaw := ledger.New(trace).Flaws[3]

@@ -8,8 +8,9 @@ import (
 	"pgregory.net/rapid"
 
 	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/check/cast"
+	"github.com/tilecheck/tilecheck/internal/check/proof"
 	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/tiling"
 )
@@ -95,7 +96,7 @@ func TestRouterAgreesWithThePlainDefinition(t *testing.T) {
 		if want := plainSteps(plan); !slices.Equal(got.Steps, want) {
 			t.Fatalf("%v by %T: got %v, want %v", casts.Example(seed), plan.Tiling, got.Steps, want)
 		}
-		if findings := invariants.Cast(got, invariants.Ordered); findings != nil {
+		if findings := cast.Contract(got, cast.Ordered); findings != nil {
 			t.Fatal(findings)
 		}
 	}
@@ -126,7 +127,7 @@ func TestADeepChainStreams(t *testing.T) {
 	}
 	tile := testkit.Must(model.RowMajor(length, 2))
 	router := testkit.Must(tiling.NewRouter(tiling.Plan{Tile: tile, Tiling: tiling.Fanout(2), Order: tiling.DFS}))
-	if got := invariants.Measure(tile, router.Steps); got.Depth != length || got.FanOut != 2 {
+	if got := proof.Measure(tile, router.Steps); got.Depth != length || got.FanOut != 2 {
 		t.Errorf("got %+v", got)
 	}
 }

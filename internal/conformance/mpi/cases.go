@@ -5,7 +5,7 @@ import (
 	"math/rand/v2"
 	"slices"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -15,13 +15,13 @@ var middleCounts = []int{1031, 9001}
 
 const largestInts = 1<<18 + 3
 
-// sweep lists the cases with the fewest ranks and elements first, so that the first to hang is small.
-func sweep(functions []Function, rankCounts []int, seed uint64) []Case {
+// allCases lists the cases with the fewest ranks and elements first, so that the first to hang is small.
+func allCases(functions []Function, rankCounts []int, seed uint64) []Case {
 	var cases []Case
 	for _, n := range rankCounts {
 		for _, f := range functions {
 			// A function's cases do not depend on which others were chosen.
-			random := rand.New(rand.NewPCG(uint64(suite.CaseSeed(seed, f.String(), n)), 0))
+			random := rand.New(rand.NewPCG(uint64(sweep.CaseSeed(seed, f.String(), n)), 0))
 			cases = slices.AppendSeq(cases, casesOf(f, n, slices.Max(rankCounts), random))
 		}
 	}

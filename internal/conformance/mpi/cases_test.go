@@ -7,13 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
 func TestSweepIsLawfulAndReachesEveryClass(t *testing.T) {
-	cases := sweep(allFunctions(), []int{1, 2, 4, 6}, 7)
+	cases := allCases(allFunctions(), []int{1, 2, 4, 6}, 7)
 	reached, roots := map[string]bool{}, map[int]bool{}
 	for _, c := range cases {
 		if again, err := ParseCase(string(c.json())); err != nil || again.String() != c.String() || c.worldSize() > 6 {
@@ -34,13 +34,13 @@ func TestSweepIsLawfulAndReachesEveryClass(t *testing.T) {
 	}
 	gathers := testkit.Must(ParseFunctions([]string{"gatherv"}))
 	among := slices.DeleteFunc(cases, func(c Case) bool { return !slices.Contains(gathers, c.Function) })
-	if !reflect.DeepEqual(among, sweep(gathers, []int{1, 2, 4, 6}, 7)) {
+	if !reflect.DeepEqual(among, allCases(gathers, []int{1, 2, 4, 6}, 7)) {
 		t.Error("choosing a function changes its cases")
 	}
 }
 
 func TestTheMostRanksStayWithinLimits(t *testing.T) {
-	for _, c := range sweep(testkit.Must(ParseFunctions([]string{"MPI_Alltoallv", "reducescatter"})), []int{MaxRanks}, 1) {
+	for _, c := range allCases(testkit.Must(ParseFunctions([]string{"MPI_Alltoallv", "reducescatter"})), []int{MaxRanks}, 1) {
 		if err := c.validate(); err != nil {
 			t.Fatalf("%v: %v", c.Function, err)
 		}
@@ -55,7 +55,7 @@ func TestTheMostRanksStayWithinLimits(t *testing.T) {
 }
 
 func TestShrinkingEnds(t *testing.T) {
-	for i, c := range sweep(allFunctions(), []int{4}, 1) {
+	for i, c := range allCases(allFunctions(), []int{4}, 1) {
 		for steps := 0; i%7 == 0; steps++ {
 			candidates := slices.Collect(smaller(c))
 			if len(candidates) == 0 {
@@ -122,7 +122,7 @@ func TestUnlawfulCasesAreRefused(t *testing.T) {
 
 func TestCheckingNothingIsRefused(t *testing.T) {
 	bcast := testkit.Must(ParseFunctions([]string{"bcast"}))
-	laws := func(pattern string) suite.Options { return suite.Options{Laws: testkit.Must(spec.NewFilter(pattern))} }
+	laws := func(pattern string) sweep.Options { return sweep.Options{Laws: testkit.Must(spec.NewFilter(pattern))} }
 	for _, options := range []Options{
 		{},
 		{Launcher: []string{"mpirun"}, Options: laws("cast/*")},
@@ -139,7 +139,7 @@ func TestShardsShareOutTheSweep(t *testing.T) {
 	options, total := Options{Launcher: []string{"mpirun"}, Ranks: []int{2}}, 0
 	whole := len(testkit.Must(plan(options)).planned)
 	for index := range 3 {
-		options.Shard = suite.Shard{Index: index, Count: 3}
+		options.Shard = sweep.Shard{Index: index, Count: 3}
 		total += len(testkit.Must(plan(options)).planned)
 	}
 	if total != whole {

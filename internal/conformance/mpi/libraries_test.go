@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
@@ -21,7 +21,7 @@ func installed(t *testing.T, library string, ranks []int) Options {
 	}
 	testkit.Need(t, "mpirun."+library)
 	return Options{
-		Options: suite.Options{Seed: suite.DefaultSeed}, Ranks: ranks, Compiler: []string{testkit.Need(t, "mpicc."+library)},
+		Options: sweep.Options{Seed: sweep.DefaultSeed}, Ranks: ranks, Compiler: []string{testkit.Need(t, "mpicc."+library)},
 		Launcher: []string{testkit.Path("examples", "mpi", "local-"+library)},
 	}
 }

@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/reports"
@@ -41,7 +41,7 @@ func (r *run) report() reports.Report {
 	if r.Shard.Count > 0 {
 		identity := fmt.Sprint(r.Launcher, r.Compiler, r.Ranks, r.Functions, r.laws)
 		report.Shard = &reports.Shard{Index: r.Shard.Index, Count: r.Shard.Count, Finished: r.stopped == nil,
-			Run: fmt.Sprintf("%016x", suite.CaseSeed(r.Seed, identity, r.Shard.Count))}
+			Run: fmt.Sprintf("%016x", sweep.CaseSeed(r.Seed, identity, r.Shard.Count))}
 	}
 	return report
 }

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/tilecheck/tilecheck/gen"
-	"github.com/tilecheck/tilecheck/internal/suite"
+	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
@@ -27,7 +27,7 @@ var laws = []spec.Law{spec.MPIReturns, spec.MPIResult, spec.MPIRankOrder, spec.M
 
 // Options is what to test, and how. Only Launcher is required.
 type Options struct {
-	suite.Options
+	sweep.Options
 	// Launcher is the command to which "-n N DRIVER" is appended.
 	Launcher []string
 	// Compiler is the library's C compiler and its flags. The default is mpicc.
@@ -114,7 +114,7 @@ func plan(options Options) (*run, error) {
 		r.notes = append(r.notes, "--skip-op left out "+words.List(r.Skipped, 0))
 	}
 	r.world = slices.Max(r.Ranks)
-	cases := slices.DeleteFunc(sweep(r.Functions, r.Ranks, r.Seed), func(c Case) bool {
+	cases := slices.DeleteFunc(allCases(r.Functions, r.Ranks, r.Seed), func(c Case) bool {
 		return !slices.ContainsFunc(r.laws, c.bearsOn)
 	})
 	if len(cases) == 0 {

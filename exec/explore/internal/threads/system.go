@@ -4,7 +4,7 @@ package threads
 
 import (
 	"github.com/tilecheck/tilecheck/exec/explore/internal/search"
-	"github.com/tilecheck/tilecheck/invariants"
+	"github.com/tilecheck/tilecheck/internal/check/programs"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
@@ -38,7 +38,7 @@ type System struct {
 	wiring
 	terms    *spec.Terms
 	machine  *program.Machine[int]
-	judge    *invariants.Judge
+	judge    *programs.Judge
 	meanings []*spec.Meaning
 
 	store  search.Store
@@ -74,7 +74,7 @@ func New(config Config) (*System, error) {
 	if s.machine, err = program.NewMachine(s.Program, newValues(s.terms, s.Merge)); err != nil {
 		return nil, err
 	}
-	if s.judge, err = invariants.NewJudge(s.Program, s.machine.Layout, s.terms); err != nil {
+	if s.judge, err = programs.NewJudge(s.Program, s.machine.Layout, s.terms); err != nil {
 		return nil, err
 	}
 	for _, call := range s.Program.Calls {

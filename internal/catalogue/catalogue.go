@@ -1,0 +1,22 @@
+package catalogue
+
+import (
+	"slices"
+
+	"github.com/tilecheck/tilecheck/internal/sweep"
+)
+
+// Sweeps returns every sweep that verify runs on the built-in model.
+func Sweeps() []sweep.Sweep {
+	return slices.Concat(
+		tileSweeps(),
+		castSweeps(),
+		proofSweeps(),
+		execSweeps(),
+		programSweeps(),
+		exploreSweeps(),
+		layoutSweeps(),
+		meshSweeps(),
+		claimSweeps(),
+	)
+}

@@ -1,0 +1,214 @@
+package commands
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tilecheck/tilecheck/exec/explore"
+	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/check/cast"
+	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/sweep"
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/program"
+	"github.com/tilecheck/tilecheck/reports"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// Exploration is one call of the explorer, on a plan or on a file.
+type Exploration struct {
+	explore.Options
+	// Source, if set, is the file. Otherwise Cast is the plan.
+	Source *formats.Source
+	Cast   gen.Cast
+	// Header overrides what a schedule file says. Its Op is the plan's too.
+	Header   formats.Header
+	Lowering program.Lowering
+	Untagged bool
+	Reliable bool
+	Without  []explore.Mechanism
+	// ModelFlags are the typed flags that say what to explore, and Flags are all that a replay command needs.
+	ModelFlags, Flags []string
+}
+
+// explored is one model of an exploration. A file may hold several.
+type explored struct {
+	subject string
+	model   explore.Model
+	// broken has the cast laws that a schedule from a file breaks, whatever the interleaving.
+	broken []spec.Result
+	// idle stands in for the results of a search when every member is down, and so there is no model.
+	idle []spec.Result
+}
+
+// Run explores. It also returns the counterexample with the shortest story, if there is one.
+func (e Exploration) Run(ctx context.Context) (reports.Report, *formats.Story, error) {
+	parts, err := e.models()
+	if err != nil {
+		return reports.Report{}, nil, err
+	}
+	var results []spec.Result
+	var story *formats.Story
+	for i, part := range parts {
+		found, err := part.idle, error(nil)
+		if part.model != nil {
+			found, err = checkWithinBudget(ctx, part.model, e.Options)
+		}
+		if errors.Is(err, errUnbuilt) {
+			found = []spec.Result{e.unbuilt(part.subject, err)}
+		} else if err != nil && len(part.broken) == 0 {
+			return reports.Report{}, nil, e.placed(err)
+		}
+		for _, result := range found {
+			if result.Figure != nil && (story == nil || len(result.Counterexample) < len(story.Counterexample)) {
+				story = e.story(i, result)
+			}
+		}
+		for _, result := range slices.Concat(part.broken, found) {
+			if result.Subject = part.subject; result.Verdict == spec.Violated {
+				result.Replay = e.replay()
+			}
+			results = append(results, result)
+		}
+		if errors.Is(err, errUnbuilt) {
+			break
+		}
+	}
+	return reports.New("explore", sweep.DefaultSeed, results), story, nil
+}
+
+// Replay makes a saved run again. The exploration must be the one that the story's flags and file describe.
+func (e Exploration) Replay(ctx context.Context, name string, story formats.Story) (reports.Report, error) {
+	parts, err := e.models()
+	if err != nil {
+		return reports.Report{}, err
+	}
+	if story.Part < 0 || story.Part >= len(parts) {
+		return reports.Report{}, fmt.Errorf("there is no part %d", story.Part)
+	}
+	result, err := explore.Replay(ctx, parts[story.Part].model, e.Options, story.Counterexample)
+	if err != nil {
+		return reports.Report{}, err
+	}
+	result.Subject, result.Replay = parts[story.Part].subject, words.Command("tilecheck", "explore", "--replay", name)
+	return reports.New("explore", sweep.DefaultSeed, []spec.Result{result}), nil
+}
+
+func (e Exploration) placed(err error) error {
+	if e.Source != nil {
+		return fmt.Errorf("%s: %w", e.Source.Name, err)
+	}
+	return err
+}
+
+func (e Exploration) replay() string {
+	args := append([]string{"tilecheck", "explore"}, e.Flags...)
+	if e.Source != nil && strings.HasPrefix(e.Source.Name, "-") && e.Source.Name != "-" {
+		args = append(args, "--")
+	}
+	if e.Source != nil {
+		args = append(args, e.Source.Name)
+	}
+	return words.Command(args...)
+}
+
+func (e Exploration) story(part int, result spec.Result) *formats.Story {
+	story := &formats.Story{
+		Flags: append([]string{}, e.ModelFlags...), Part: part, Message: result.Message, Counterexample: result.Counterexample,
+	}
+	if e.Source != nil {
+		story.File, story.Text = e.Source.Name, string(e.Source.Text)
+	}
+	return story
+}
+
+func (e Exploration) models() ([]explored, error) {
+	if e.Source == nil {
+		return e.planModel()
+	}
+	switch e.Source.Kind() {
+	case formats.ScheduleJSON, formats.ScheduleTable:
+		return e.scheduleModels()
+	case formats.Program, formats.MSCCL:
+		return e.programModels()
+	}
+	return nil, e.placed(errors.New("it records one run, so there is nothing to explore; `tilecheck check` judges it"))
+}
+
+func (e Exploration) planModel() ([]explored, error) {
+	op := cmp.Or(e.Header.Op, model.Broadcast)
+	subject := fmt.Sprintf("%s on %v", op, e.Cast)
+	if e.Reliable && op != model.Broadcast {
+		return nil, fmt.Errorf("the reliable protocol is a broadcast, and cannot carry out %s", op)
+	}
+	if e.Reliable {
+		return []explored{{subject: subject, model: explore.Reliable{
+			Plan: e.Cast.Plan(), Rounds: e.Lowering.Rounds, Without: e.Without}}}, nil
+	}
+	if e.Cast.Tile.Len() > program.MaxRanks {
+		return nil, errors.New("the tile is past the explorer's limit of 2^20 members; `tilecheck prove` has none")
+	}
+	schedule, err := e.Cast.Plan().Schedule()
+	if op.Inward() {
+		schedule = schedule.Reverse()
+	}
+	schedule.Op = op
+	return []explored{{subject: subject, model: e.plain(schedule)}}, err
+}
+
+func (e Exploration) plain(s model.Schedule) explore.Model {
+	return explore.Schedule{Schedule: s, Lowering: e.Lowering, Untagged: e.Untagged}
+}
+
+func (e Exploration) scheduleModels() (parts []explored, err error) {
+	err = formats.ReadSchedules(*e.Source, e.Header, func(s model.Schedule, line int) {
+		s.Steps = slices.Clone(s.Steps) // the reader may use them again
+		part := explored{subject: fmt.Sprintf("%s:%d", e.Source.Name, line)}
+		judged := JudgeSchedule(s, cast.Listing(false), e.Laws)
+		switch {
+		case s.LiveCount() > 0:
+			part.model = e.plain(s)
+			part.broken = slices.DeleteFunc(judged, func(result spec.Result) bool { return result.Verdict == spec.Holds })
+		case len(judged) > 0:
+			part.idle = judged
+		default:
+			part.idle = []spec.Result{e.unbuilt(part.subject, errors.New("every member is down, so there is nothing to run"))}
+		}
+		parts = append(parts, part)
+	})
+	if len(parts) == 1 {
+		parts[0].subject = e.Source.Name
+	}
+	return parts, err
+}
+
+func (e Exploration) programModels() (parts []explored, err error) {
+	if e.Lowering.AnyOrder || e.Untagged {
+		return nil, e.placed(errors.New("a program has its own tags and receives, so it takes no --receive any or --untagged"))
+	}
+	programs, err := formats.ReadPrograms(*e.Source)
+	for _, p := range programs {
+		if flag := contradicted(p, e.Header); flag != "" {
+			return nil, e.placed(fmt.Errorf("%s differs from what the program is written for", flag))
+		}
+		subject := e.Source.Name
+		if len(programs) > 1 {
+			subject += map[bool]string{true: " (in place)", false: " (out of place)"}[p.Ranks[0].InPlace]
+		}
+		parts = append(parts, explored{subject: subject, model: explore.Program{Program: p}})
+		if rounds := e.Lowering.Rounds; rounds > 1 {
+			repeated, err := backToBack(p, rounds)
+			if err != nil {
+				return nil, e.placed(err)
+			}
+			subject += fmt.Sprintf(", %d rounds", rounds)
+			parts = append(parts, explored{subject: subject, model: explore.Program{Program: repeated}})
+		}
+	}
+	return parts, err
+}

@@ -1,0 +1,51 @@
+package commands
+
+import (
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/reports"
+)
+
+// MergeFiles merges stored reports. A folder stands for its .json files.
+func MergeFiles(paths []string, stdin io.Reader) (reports.Report, error) {
+	var parts []reports.Part
+	for _, path := range paths {
+		files := jsonFilesIn(path)
+		if files == nil {
+			return reports.Report{}, fmt.Errorf("%s: the folder has no .json file, so there is nothing to merge", path)
+		}
+		for _, file := range files {
+			source, err := formats.Load(file, stdin)
+			if err != nil {
+				return reports.Report{}, err
+			}
+			read, err := reports.Read(source.Name, source.Text)
+			if err != nil {
+				return reports.Report{}, err
+			}
+			for _, report := range read {
+				parts = append(parts, reports.Part{Name: file, Report: report})
+			}
+		}
+	}
+	return reports.Merge(parts...)
+}
+
+// jsonFilesIn returns the path itself unless it is a folder.
+func jsonFilesIn(path string) (files []string) {
+	entries, err := os.ReadDir(path)
+	if err != nil || path == "-" {
+		return []string{path}
+	}
+	for _, entry := range entries {
+		if strings.EqualFold(filepath.Ext(entry.Name()), ".json") {
+			files = append(files, filepath.Join(path, entry.Name()))
+		}
+	}
+	return files
+}

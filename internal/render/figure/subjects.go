@@ -1,0 +1,57 @@
+package figure
+
+import (
+	"slices"
+
+	"github.com/tilecheck/tilecheck/internal/render"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// Traffic pictures who sent to whom. Traffic need not be a tree and has no order, so nobody is
+// served twice and no step has a number.
+func Traffic(t model.Traffic, findings spec.Findings) *spec.Figure {
+	if len(findings) == 0 || t.Unrecorded.Len() > 0 {
+		return nil
+	}
+	s := model.Schedule{Group: model.Group{Members: t.Members}, Op: t.Op, Entries: []model.Rank{t.Root}}
+	for _, flow := range t.Flows {
+		s.Steps = append(s.Steps, flow.Step)
+	}
+	figure, blamed := Schedule(s, findings), blamedRanks(findings)
+	for i := range figure.Grid.Cells {
+		if cell := &figure.Grid.Cells[i]; cell.Mark == spec.MarkTwice {
+			if cell.Mark = ""; slices.Contains(blamed, cell.Rank) {
+				cell.Mark = spec.MarkBlamed
+			}
+		}
+	}
+	for i, arrow := range figure.Grid.Arrows {
+		figure.Grid.Arrows[i] = spec.Arrow{From: arrow.From, To: arrow.To}
+	}
+	return figure
+}
+
+// Plan pictures a plan's members, or those that its first steps reach.
+func Plan(plan render.Plan) *spec.Grid {
+	var entries, first []model.Rank
+	if plan.Ingress != nil {
+		entries = []model.Rank{*plan.Ingress}
+	}
+	for step := range plan.Outward {
+		if first = append(first, step.From, step.To); len(first) >= 2*maxArrows {
+			break
+		}
+	}
+	group := plan.Group()
+	grid := &spec.Grid{Op: plan.Op, Members: plan.Tile.Len(), Steps: max(group.LiveCount()-1, 0)}
+	grid.Cells = placeCells(group, entries, nil, first)
+	// The outward steps stream, where the inward ones would have to be held to be reversed.
+	grid.Arrows = arrowsAmong(grid.Cells, model.Broadcast, plan.Outward)
+	if plan.Op.Inward() {
+		for i, arrow := range grid.Arrows {
+			grid.Arrows[i] = spec.Arrow{From: arrow.To, To: arrow.From, Number: grid.Steps + 1 - arrow.Number}
+		}
+	}
+	return grid
+}

@@ -1,0 +1,80 @@
+// Package suite joins each law to its cases and to its checker, and runs them on workers and shards.
+// It is what the commands, the fuzz targets and tiletest have in common.
+package sweep
+
+import (
+	"context"
+	"fmt"
+	"hash/fnv"
+
+	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// DefaultSeed is the seed of a run that names none.
+const DefaultSeed = 1
+
+// Sweep is a numbered list of units of work, and the laws that their cases are held to.
+// What a unit does depends only on its number and the seed, so any worker or shard may take it.
+type Sweep struct {
+	Laws     []spec.Law
+	Subject  string
+	Evidence spec.Evidence
+	Bound    string
+	Units    int
+	// Run checks one unit's cases. It returns early once ctx is done.
+	Run func(ctx context.Context, unit int, seed uint64, tally *Tally)
+	// Replay checks one stored counterexample again.
+	Replay func(counterexample []byte) (spec.Findings, error)
+	// Figure, if set, pictures a stored counterexample. It may return nil.
+	Figure func(law spec.Law, counterexample []byte) *spec.Figure
+}
+
+// Pictured gives a result its figure. Only a result that is shown pays for one.
+func (s Sweep) Pictured(result spec.Result) spec.Result {
+	if s.Figure != nil && result.Figure == nil && result.Counterexample != nil && result.Follows == "" {
+		result.Figure = s.Figure(result.Law, result.Counterexample)
+	}
+	return result
+}
+
+// Tally is what one unit found.
+type Tally struct {
+	Cases   int64
+	Classes map[gen.Class]int64
+	// Results holds, for a law that failed or has figures to report, the result to show.
+	Results map[spec.Law]spec.Result
+}
+
+// CaseSeed derives the seed of one case, so that a case does not depend on who draws it.
+func CaseSeed(seed uint64, stream string, index int) int {
+	hash := fnv.New64a()
+	fmt.Fprintln(hash, seed, stream, index)
+	return int(hash.Sum64() * 0x9e3779b97f4a7c15 >> 1)
+}
+
+// Count records the classes of one case.
+func (t *Tally) Count(classes gen.Classes) {
+	if t.Classes == nil {
+		t.Classes = map[gen.Class]int64{}
+	}
+	for class, in := range classes {
+		if t.Classes[class] += 0; in {
+			t.Classes[class]++
+		}
+	}
+}
+
+// Record keeps a result to show for its law, unless the unit has one that is as grave.
+func (t *Tally) Record(result spec.Result) {
+	if t.Results == nil {
+		t.Results = map[spec.Law]spec.Result{}
+	}
+	if kept, ok := t.Results[result.Law]; !ok || severity(result.Verdict) > severity(kept.Verdict) {
+		t.Results[result.Law] = result
+	}
+}
+
+func severity(verdict spec.Verdict) int {
+	return map[spec.Verdict]int{spec.Inconclusive: 1, spec.Violated: 2}[verdict]
+}
