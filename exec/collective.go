@@ -40,14 +40,12 @@ func sortByRank[T any](items []Item[T]) {
 	slices.SortFunc(items, func(a, b Item[T]) int { return cmp.Compare(a.Rank, b.Rank) })
 }
 
-func (c Collective[T]) reduces() bool { return c.Op == model.Reduce || c.Op == model.AllReduce }
-
 // check refuses a call that cannot be carried out over a tree.
 func (c Collective[T]) check(t tree) error {
 	if op, err := model.ParseOp(string(c.Op)); err != nil || op != c.Op {
 		return fmt.Errorf("%.40q is not broadcast, scatter, gather, reduce or allreduce", c.Op)
 	}
-	if c.reduces() && c.Combine == nil {
+	if c.Op.Combines() && c.Combine == nil {
 		return fmt.Errorf("%s needs a Combine function", c.Op)
 	}
 	if c.Op == model.Broadcast {

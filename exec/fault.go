@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -25,7 +26,7 @@ const (
 // Faults lists the faults that can be planted in a collective.
 func Faults(op model.Op) []Fault {
 	faults := []Fault{FaultDuplicate, FaultLoss, FaultStale, FaultFinishTwice}
-	if op == model.Broadcast || op == model.Scatter {
+	if collective.Of(op).Input.RootOnly {
 		return append(faults, FaultSwap)
 	}
 	return append(faults, FaultCountTwice, FaultNoWait, FaultEarly)
@@ -49,7 +50,7 @@ func (r *run[T]) chooseVictim() error {
 	case r.Fault == FaultFinishTwice, r.Fault == FaultStale && !op.Inward():
 		r.victim = notRoot
 	case r.Fault == FaultDuplicate, r.Fault == FaultLoss:
-		if r.victim = notRoot; op == model.Broadcast || op == model.Scatter {
+		if r.victim = notRoot; collective.Of(op).Input.RootOnly {
 			r.victim = r.tree[notRoot].parent
 		}
 	}

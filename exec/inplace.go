@@ -29,7 +29,7 @@ type InPlace[N Number] struct {
 // a partial result in each relay's. A call that is refused changes no buffer.
 func (p InPlace[N]) Run(ctx context.Context, s model.Schedule) error {
 	c := Collective[[]N]{Op: p.Op, Inputs: p.Buffers}
-	if !c.reduces() {
+	if !c.Op.Combines() {
 		return fmt.Errorf("%.40q is not reduce or allreduce", p.Op)
 	}
 	if p.Combine != nil {

@@ -18,7 +18,7 @@ func (c Collective[T]) Interpret(s model.Schedule) (Result[T], error) {
 		return nil, err
 	}
 	held := c.items(t)
-	if c.reduces() {
+	if c.Op.Combines() {
 		if err := c.reduce(t, held); err != nil {
 			return nil, err
 		}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/tilecheck/tilecheck/internal/conformance"
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -27,7 +27,7 @@ func FuzzConformance(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, request, reply string) {
 		entry := `{"law":"cast/ingress","class":"route","request":` + request + "}"
-		_, _ = conformance.ReadKnownFailures(formats.Source{Name: "known", Text: []byte(entry)})
+		_, _ = conformance.ReadKnownFailures(files.Source{Name: "known", Text: []byte(entry)})
 		r, err := conformance.ParseRequest(request)
 		if err != nil || r.Tile != nil && r.Tile.Len() > 4096 {
 			return

@@ -11,7 +11,8 @@ import (
 
 	"github.com/tilecheck/tilecheck/internal/catalogue"
 	"github.com/tilecheck/tilecheck/internal/check/traces"
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/tracefile"
 	"github.com/tilecheck/tilecheck/internal/testkit/tracetest"
 	"github.com/tilecheck/tilecheck/linearizability"
 	"github.com/tilecheck/tilecheck/model"
@@ -37,11 +38,11 @@ func FuzzLinearizability(f *testing.F) {
 }
 
 func readTrace(data []byte) (model.Trace, error) {
-	source, err := formats.Read("a.jsonl", bytes.NewReader(data), 0)
+	source, err := files.Decode("a.jsonl", bytes.NewReader(data), 0)
 	if err != nil {
 		return model.Trace{}, err
 	}
-	return formats.ReadTrace(context.Background(), source, formats.Header{})
+	return tracefile.Read(context.Background(), source, files.Header{})
 }
 
 // FuzzTraceReader demands a refusal that names the file, or a trace that survives being written, that
@@ -66,7 +67,7 @@ func FuzzTraceReader(f *testing.F) {
 		}
 
 		var written bytes.Buffer
-		if err := formats.WriteTrace(&written, trace); err != nil {
+		if err := tracefile.Write(&written, trace); err != nil {
 			t.Fatal(err)
 		}
 		again, err := readTrace(written.Bytes())

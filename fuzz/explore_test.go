@@ -6,7 +6,8 @@ import (
 
 	"github.com/tilecheck/tilecheck/exec/explore"
 	"github.com/tilecheck/tilecheck/internal/catalogue"
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/storyfile"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/model"
@@ -24,11 +25,11 @@ func FuzzExplore(f *testing.F) {
 		if findings := catalogue.CrossCheckRandom(seed); len(findings) > 0 {
 			t.Fatalf("seed %d: %v", seed, findings)
 		}
-		source, err := formats.Read("story.json", bytes.NewReader(data), 0)
+		source, err := files.Decode("story.json", bytes.NewReader(data), 0)
 		if err != nil {
 			return
 		}
-		story, err := formats.ReadStory(source)
+		story, err := storyfile.Read(source)
 		if err != nil {
 			return
 		}

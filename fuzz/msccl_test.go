@@ -7,7 +7,8 @@ import (
 	"testing"
 
 	"github.com/tilecheck/tilecheck/internal/check/programs"
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/mscclfile"
 )
 
 // FuzzMSCCL demands a refusal that names the file, or programs that the checker can run and that
@@ -15,14 +16,14 @@ import (
 func FuzzMSCCL(f *testing.F) {
 	addFiles(f, "examples/msccl/*.xml")
 	f.Fuzz(func(t *testing.T, data []byte) {
-		modes, err := formats.ReadMSCCL(formats.Source{Name: "a.xml", Text: data})
+		modes, err := mscclfile.Read(files.Source{Name: "a.xml", Text: data})
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "a.xml: ") {
 				t.Fatalf("the error does not name the file: %v", err)
 			}
 			return
 		}
-		if len(programs) == 0 {
+		if len(modes) == 0 {
 			t.Fatal("there is no program and no error")
 		}
 		for _, p := range modes {

@@ -5,7 +5,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/check/programs"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/programfile"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
@@ -18,20 +20,19 @@ func FuzzProgram(f *testing.F) {
 	addFiles(f, "examples/programs/*.json", "testdata/frozen/program-1.json")
 	for _, a := range program.Algorithms() {
 		var text bytes.Buffer
-		if err := formats.WriteProgram(&text, standardOnTwoRanks(a)); err != nil {
+		if err := programfile.Write(&text, standardOnTwoRanks(a)); err != nil {
 			f.Fatal(err)
 		}
 		f.Add(text.Bytes())
 	}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		programs, err := formats.ReadPrograms(formats.Source{Name: "a.json", Text: data})
+		p, err := programfile.Read(files.Source{Name: "a.json", Text: data})
 		if err != nil {
 			if !strings.HasPrefix(err.Error(), "a.json: ") {
 				t.Fatalf("the error does not name the file: %v", err)
 			}
 			return
 		}
-		p := programs[0]
 		if tooSlowToFuzz(p) {
 			return
 		}

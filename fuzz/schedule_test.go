@@ -8,15 +8,25 @@ import (
 
 	"github.com/tilecheck/tilecheck/internal/check/cast"
 	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/profilefile"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/model"
 )
 
 // judgeSchedules demands a refusal that names the file, or a verdict that a built tree agrees with.
-func judgeSchedules(t *testing.T, name string, data []byte, flags formats.Header) {
-	source, err := formats.Read(name, bytes.NewReader(data), 0)
+func judgeSchedules(t *testing.T, name string, data []byte, flags files.Header) {
+	source, err := files.Decode(name, bytes.NewReader(data), 0)
+	var subjects []files.Subject
 	if err == nil {
-		err = formats.ReadSchedules(source, flags, func(s model.Schedule, _ int) {
+		subjects, err = formats.Read(t.Context(), files.Holding(source), flags)
+	}
+	for _, subject := range subjects {
+		schedules, ok := subject.Noun.(files.Schedules)
+		if !ok {
+			return // another target has the other formats
+		}
+		err = schedules(func(s model.Schedule, _ int) {
 			if len(cast.Contract(s, cast.AsSet)) > 0 || len(s.Entries) != 1 {
 				return
 			}
@@ -34,12 +44,12 @@ func judgeSchedules(t *testing.T, name string, data []byte, flags formats.Header
 // uses it to fill a schedule file with hostile values.
 func FuzzScheduleReaders(f *testing.F) {
 	addFiles(f, "testdata/cases/schedule/*", "testdata/cases/saved/*", "testdata/vectors/openmpi/prof/*/p.1.prof")
-	four := formats.Header{Members: testkit.Must(model.RowMajor(4))}
+	four := files.Header{Members: testkit.Must(model.RowMajor(4))}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		judgeSchedules(t, "a.json", data, formats.Header{})
+		judgeSchedules(t, "a.json", data, files.Header{})
 		judgeSchedules(t, "a.csv", data, four)
 
-		traffic, err := formats.ReadTraffic([]formats.Source{{Name: "a.prof", Text: data}}, formats.Header{Op: model.AllReduce})
+		traffic, err := profilefile.Read([]files.Source{{Name: "a.prof", Text: data}}, files.Header{Op: model.AllReduce})
 		if err == nil && traffic.Members.Len() > 1 && len(cast.Traffic(traffic)) == 0 {
 			t.Fatalf("one profile of %d passes", traffic.Members.Len())
 		}
@@ -53,6 +63,6 @@ func FuzzScheduleReaders(f *testing.F) {
 			Steps         [][2]int
 		}
 		hostile(data, &file)
-		judgeSchedules(t, "hostile.json", testkit.Must(json.Marshal(file)), formats.Header{})
+		judgeSchedules(t, "hostile.json", testkit.Must(json.Marshal(file)), files.Header{})
 	})
 }

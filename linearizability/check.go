@@ -82,6 +82,7 @@ func (c *checker) blame(h history) {
 			events, finding.Ranks = append(events, op.event), append(finding.Ranks, c.At(op.event).Rank)
 		}
 	}
+	finding.Places = c.Places(events...)
 	if f.after.event != ledger.None {
 		finding.Kind = TooEarly
 	}

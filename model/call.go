@@ -3,65 +3,9 @@ package model
 import (
 	"errors"
 	"fmt"
-	"slices"
-	"strings"
 
-	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/internal/collective"
 )
-
-// The collectives that need more than one tree.
-const (
-	AllGather     Op = "allgather"
-	ReduceScatter Op = "reduce-scatter"
-	AllToAll      Op = "alltoall"
-	Scan          Op = "scan"
-	ExclusiveScan Op = "exscan"
-	// Exchange is an all-to-all in which no receiver knows how much it will get. Each input and each
-	// output starts with one length for each member, and the blocks follow.
-	Exchange Op = "exchange"
-)
-
-// Collectives lists every collective that a [Call] can name.
-func Collectives() []Op {
-	return []Op{Broadcast, Scatter, Gather, Reduce, AllReduce, AllGather, ReduceScatter, AllToAll, Scan,
-		ExclusiveScan, Exchange}
-}
-
-// ParseCollective is [ParseOp] for all of [Collectives]. A variable-count name, such as "gatherv",
-// gives the plain collective: it is a [Call]'s counts that tell the two apart.
-func ParseCollective(text string) (Op, error) {
-	name := words.Squeeze(text)
-	switch name = strings.TrimSuffix(strings.TrimPrefix(name, "mpi"), "v"); name {
-	case "bcast":
-		return Broadcast, nil
-	case "reducescatter", "reducescatterblock":
-		return ReduceScatter, nil
-	case "inclusivescan":
-		return Scan, nil
-	case "exclusivescan":
-		return ExclusiveScan, nil
-	}
-	if slices.Contains(Collectives(), Op(name)) {
-		return Op(name), nil
-	}
-	return "", fmt.Errorf("%.40q is not a collective; they are %v", text, Collectives())
-}
-
-// Rooted reports whether the collective has a root.
-func (op Op) Rooted() bool { return op == Broadcast || op == Scatter || op.Inward() }
-
-// Combines reports whether the collective applies an operator.
-func (op Op) Combines() bool {
-	return op == Reduce || op == AllReduce || op == ReduceScatter || op == Scan || op == ExclusiveScan
-}
-
-// Blocked reports whether the collective has one block for each member, and so takes [Call.Counts].
-func (op Op) Blocked() bool {
-	return op == Scatter || op == Gather || op == AllGather || op == ReduceScatter
-}
-
-// Pairwise reports whether the collective has one block for each pair, and so takes [Call.Matrix].
-func (op Op) Pairwise() bool { return op == AllToAll || op == Exchange }
 
 // Element is one chunk of one rank's input.
 type Element struct {
@@ -95,7 +39,7 @@ type Call struct {
 
 // Validate refuses a call that has no meaning.
 func (c Call) Validate() error {
-	if !slices.Contains(Collectives(), c.Op) {
+	if collective.Of(c.Op).Name == "" {
 		return fmt.Errorf("%.40q is not a collective", c.Op)
 	}
 	if c.Members == nil || c.Members.Len() == 0 {
@@ -175,35 +119,38 @@ func (c Call) Amount(from, to Index) int {
 
 // InputLen returns the number of chunks in a member's input.
 func (c Call) InputLen(member Index) int {
-	switch {
-	case c.Op.Pairwise():
-		return c.pairwiseLen(func(peer Index) int { return c.Amount(member, peer) })
-	case (c.Op == Broadcast || c.Op == Scatter) && c.Members.RankAt(member) != c.Root:
-		return 0
-	case c.Op == Scatter || c.Op == ReduceScatter:
-		return c.BlockStart(Index(c.Members.Len()))
-	}
-	return c.Block(member)
+	return c.bufferLen(collective.Of(c.Op).Input, member, func(peer Index) int { return c.Amount(member, peer) })
 }
 
 // OutputLen returns the number of chunks in a member's output.
 func (c Call) OutputLen(member Index) int {
-	switch {
-	case c.Op.Pairwise():
-		return c.pairwiseLen(func(peer Index) int { return c.Amount(peer, member) })
-	case c.Op.Inward() && c.Members.RankAt(member) != c.Root:
-		return 0
-	case c.Op == Gather || c.Op == AllGather:
-		return c.BlockStart(Index(c.Members.Len()))
-	case c.Whole:
+	output := collective.Of(c.Op).Output
+	if c.Whole && output.Blocks == collective.Whole && c.has(output, member) {
 		return 1
+	}
+	return c.bufferLen(output, member, func(peer Index) int { return c.Amount(peer, member) })
+}
+
+func (c Call) has(buffer collective.Buffer, member Index) bool {
+	return !buffer.RootOnly || c.Members.RankAt(member) == c.Root
+}
+
+// bufferLen measures a member's buffer. Amount is the length of its block for a peer, if it has pairs.
+func (c Call) bufferLen(buffer collective.Buffer, member Index, amount func(peer Index) int) int {
+	switch {
+	case !c.has(buffer, member):
+		return 0
+	case buffer.Blocks == collective.Pairs:
+		return c.pairwiseLen(amount)
+	case buffer.Blocks == collective.Each:
+		return c.BlockStart(Index(c.Members.Len()))
 	}
 	return c.Block(member)
 }
 
 // Lengths returns how many chunks, at the start of each buffer, hold lengths and not data.
 func (c Call) Lengths() int {
-	if c.Op == Exchange {
+	if collective.Of(c.Op).Lengths {
 		return c.Members.Len()
 	}
 	return 0

@@ -9,7 +9,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/jsonfile"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -51,7 +52,7 @@ func (r Report) checksum() string {
 // A report that was edited keeps its violations, and the rest of it becomes "cannot tell".
 func Read(name string, text []byte) ([]Report, error) {
 	var read []Report
-	err := formats.DecodeEach(formats.Source{Name: name, Text: text}, reportFormat, func(stored storedReport) error {
+	err := jsonfile.DecodeEach(files.Source{Name: name, Text: text}, reportFormat, func(stored storedReport) error {
 		report := Report(stored.reportFields)
 		if err := report.normalise(); err != nil {
 			return err

@@ -17,14 +17,31 @@ type Finding struct {
 	Law     Law    `json:"law"`
 	Kind    Kind   `json:"kind"`
 	Message string `json:"message"`
-	// Ranks are the ranks at fault.
+	// Ranks are the ranks at fault: the culprits, and not those that merely suffer from them.
 	Ranks []model.Rank `json:"ranks,omitempty"`
+	// Places are the steps and events that the message speaks of.
+	Places []Place `json:"places,omitempty"`
 	// Breaks lists other laws that fail because of this, and so get no finding of their own.
 	Breaks []Law `json:"breaks,omitempty"`
 	// More counts the findings of the same law and kind that were left out after this one.
 	More int `json:"more,omitempty"`
 	// Unsure marks a reason why the checker cannot tell, rather than a violation.
 	Unsure bool `json:"unsure,omitempty"`
+}
+
+// Place is where something happens. It has a rank, and whichever of the rest apply.
+type Place struct {
+	Rank model.Rank `json:"rank"`
+	// Thread and Step name a step of a program, from 0. A step of a schedule has no thread, and counts from 1.
+	Thread *int `json:"thread,omitempty"`
+	Step   *int `json:"step,omitempty"`
+	// Event is a position among the events of a trace or a log, from 0.
+	Event *int `json:"event,omitempty"`
+	// Line is where the file that was checked has it, from 1. File is set if several were checked together.
+	File string `json:"file,omitempty"`
+	Line int    `json:"line,omitempty"`
+	// Source is the user's own code that it came from, such as "train.py:88".
+	Source string `json:"source,omitempty"`
 }
 
 func (f Finding) String() string {

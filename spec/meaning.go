@@ -4,6 +4,7 @@ import (
 	"iter"
 	"sort"
 
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -11,6 +12,9 @@ import (
 // the lengths of the buffers.
 type Meaning struct {
 	model.Call
+	row *collective.Row
+	// lengths is the call's Lengths.
+	lengths int
 	root    model.Index
 	padding map[model.Element]bool
 	// starts holds where each block begins, for variable counts: one row, or for a matrix a row for each
@@ -23,7 +27,7 @@ func NewMeaning(call model.Call) (*Meaning, error) {
 	if err := call.Validate(); err != nil {
 		return nil, err
 	}
-	m := &Meaning{Call: call, padding: map[model.Element]bool{}}
+	m := &Meaning{Call: call, row: collective.Of(call.Op), lengths: call.Lengths(), padding: map[model.Element]bool{}}
 	m.root, _ = call.Members.IndexOf(call.Root)
 	for _, element := range call.Padding {
 		m.padding[element] = true
@@ -73,29 +77,26 @@ type Want struct {
 
 // Want returns what a slot of a member's output must hold. The slot must be below OutputLen.
 func (m *Meaning) Want(member model.Index, slot int) Want {
-	everyone := model.Index(m.Members.Len())
-	switch m.Op {
-	case model.Broadcast:
-		return Want{m.root, m.root + 1, slot}
-	case model.Scatter:
-		return Want{m.root, m.root + 1, m.start(0, member) + slot}
-	case model.Gather, model.AllGather:
-		owner, offset := m.locate(0, slot)
-		return Want{owner, owner + 1, offset}
-	case model.ReduceScatter:
-		return Want{0, everyone, m.start(0, member) + slot}
-	case model.Scan:
-		return Want{0, member + 1, slot}
-	case model.ExclusiveScan:
-		return Want{0, member, slot}
-	case model.AllToAll, model.Exchange:
-		if slot < m.Lengths() {
-			return Want{model.Index(slot), model.Index(slot) + 1, int(member)}
-		}
-		sender, offset := m.locate(int(everyone+member), slot-m.Lengths())
-		return Want{sender, sender + 1, m.Lengths() + m.start(int(sender), member) + offset}
+	if slot < m.lengths {
+		return Want{model.Index(slot), model.Index(slot) + 1, int(member)}
 	}
-	return Want{0, everyone, slot}
+	block, offset := member, slot
+	switch m.row.Output.Blocks {
+	case collective.Each:
+		block, offset = m.locate(0, slot)
+	case collective.Pairs:
+		block, offset = m.locate(m.Members.Len()+int(member), slot-m.lengths)
+	}
+	begin, end := m.row.Sources(collective.Position{
+		Members: m.Members.Len(), Root: int(m.root), Member: int(member), Block: int(block),
+	})
+	switch m.row.Input.Blocks {
+	case collective.Each:
+		offset += m.start(0, member)
+	case collective.Pairs:
+		offset += m.lengths + m.start(begin, member)
+	}
+	return Want{model.Index(begin), model.Index(end), offset}
 }
 
 // Addressee returns the member that a chunk of input is for, in a collective that is [model.Op.Pairwise].

@@ -50,6 +50,9 @@ type Result struct {
 	// which keeps results independent of workers and shards.
 	Unit int `json:"unit,omitempty"`
 
+	// InOtherShards marks a law that is skipped because this shard has none of its cases.
+	InOtherShards bool `json:"in_other_shards,omitempty"`
+
 	// States is how many states the explorer visited.
 	States *int64 `json:"states,omitempty"`
 	// Members, Depth and FanOut describe a proved plan with no rank down.

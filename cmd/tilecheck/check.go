@@ -5,8 +5,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/commands"
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
@@ -15,15 +16,15 @@ import (
 // headerFlags are the flags that override what a file says of its members.
 type headerFlags struct {
 	tileFlags
-	partial formats.Header
+	partial files.Header
 }
 
 func (f *headerFlags) register(cmd *cobra.Command) {
 	f.tileFlags.register(cmd)
 	flags, h := cmd.Flags(), &f.partial
-	flags.Var(flagOf(&h.Members, "RANKS", "", formats.ParseMembers), "ranks", "the members, as a count or a list: 4 or 2,3,8-11")
+	flags.Var(flagOf(&h.Members, "RANKS", "", files.ParseMembers), "ranks", "the members, as a count or a list: 4 or 2,3,8-11")
 	flags.Var(flagOf(&h.Down, "RANKS", "", optional(model.ParseRanks)), "down", "the ranks that are down, such as 0,3,8-11")
-	flags.Var(flagOf(&h.Op, "OP", "", model.ParseOp), "op", "broadcast, scatter, gather, reduce or allreduce")
+	flags.Var(flagOf(&h.Op, "OP", "", model.ParseOp), "op", collective.TreeChoices())
 	flags.Var(flagOf(&h.Entries, "RANK", "", func(text string) ([]model.Rank, error) {
 		root, err := parseRank(text)
 		return []model.Rank{root}, err
@@ -31,7 +32,7 @@ func (f *headerFlags) register(cmd *cobra.Command) {
 	cmd.MarkFlagsMutuallyExclusive("tile", "ranks")
 }
 
-func (f *headerFlags) header() (header formats.Header, err error) {
+func (f *headerFlags) header() (header files.Header, err error) {
 	if header = f.partial; f.given() {
 		header.Members, err = f.tile()
 	}

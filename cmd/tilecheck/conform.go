@@ -14,7 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tilecheck/tilecheck/internal/conformance"
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
@@ -107,8 +107,8 @@ func (f *conformFlags) prepare(cmd *cobra.Command, command []string) error {
 		err = refuseFlags(cmd, "would leave --write-known-failures with only some of the faults", "shard")
 	}
 	if err == nil && f.known != "" {
-		var source formats.Source
-		if source, err = formats.Load(f.known, os.Stdin); err == nil {
+		var source files.Source
+		if source, err = files.Load(f.known, os.Stdin); err == nil {
 			f.options.Known, err = conformance.ReadKnownFailures(source)
 		}
 	}
@@ -139,7 +139,7 @@ func (f *conformFlags) writeFailures(found conformance.Findings) (reports.Report
 	}
 	found.Notes = append(found.Notes, fmt.Sprintf("wrote %s to %s; --known-failures accepts them",
 		words.Count(found.Failures.Len(), "known failure"), f.writeKnown))
-	return found.Report, formats.WriteFile(f.writeKnown, found.Failures.Write)
+	return found.Report, files.WriteFile(f.writeKnown, found.Failures.Write)
 }
 
 func (f *conformFlags) writeVectors(cmd *cobra.Command, command []string) error {

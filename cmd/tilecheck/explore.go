@@ -13,7 +13,8 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tilecheck/tilecheck/exec/explore"
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/storyfile"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
@@ -65,13 +66,13 @@ func (e *exploreCommand) explore(ctx context.Context, cmd *cobra.Command, laws s
 	if len(paths) > 1 {
 		return report, errors.New("--replay takes no other file: the story holds what it needs")
 	}
-	var source *formats.Source
+	var source *files.Source
 	if len(paths) == 1 {
-		source = new(formats.Source)
-		if *source, err = formats.Load(paths[0], stdinUntil(ctx)); err != nil {
+		source = new(files.Source)
+		if *source, err = files.Load(paths[0], stdinUntil(ctx)); err != nil {
 			return report, err
 		}
-		if e.replay != "" || source.IsStory() {
+		if e.replay != "" || storyfile.IsStory(*source) {
 			return replayStory(ctx, cmd, *source)
 		}
 	}
@@ -93,7 +94,7 @@ func (e *exploreCommand) explore(ctx context.Context, cmd *cobra.Command, laws s
 	case story == nil:
 		report.Notes = append(report.Notes, "there is no run to save, so "+e.save+" was not written")
 	default:
-		err = formats.WriteFile(e.save, func(w io.Writer) error { return formats.WriteStory(w, *story) })
+		err = files.WriteFile(e.save, func(w io.Writer) error { return storyfile.Write(w, *story) })
 	}
 	return report, err
 }
@@ -116,7 +117,7 @@ func flagsExcept(cmd *cobra.Command, names ...string) []string {
 
 // replayStory reads a story's flags with a command that has only the flags that say what to explore,
 // so a story cannot name a file to read or write.
-func replayStory(ctx context.Context, cmd *cobra.Command, source formats.Source) (report reports.Report, err error) {
+func replayStory(ctx context.Context, cmd *cobra.Command, source files.Source) (report reports.Report, err error) {
 	saved, model := &cobra.Command{}, exploredFlags{}
 	model.register(saved)
 	saved.Flags().SetOutput(io.Discard)
@@ -125,13 +126,13 @@ func replayStory(ctx context.Context, cmd *cobra.Command, source formats.Source)
 	if err := refuseFlags(cmd, "does not go with a story, which says what to run", fixed...); err != nil {
 		return report, err
 	}
-	story, err := formats.ReadStory(source)
+	story, err := storyfile.Read(source)
 	if err != nil {
 		return report, err
 	}
-	var explored *formats.Source
+	var explored *files.Source
 	if story.File != "" {
-		explored = &formats.Source{Name: story.File, Text: []byte(story.Text)}
+		explored = &files.Source{Name: story.File, Text: []byte(story.Text)}
 	}
 	if err = saved.Flags().Parse(story.Flags); err != nil {
 		return report, fmt.Errorf("%s: flags: %w", source.Name, err)

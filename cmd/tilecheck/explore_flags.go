@@ -11,8 +11,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tilecheck/tilecheck/exec/explore"
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/commands"
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
@@ -30,10 +31,10 @@ type exploredFlags struct {
 func (f *exploredFlags) register(cmd *cobra.Command) {
 	f.plan.register(cmd)
 	flags, e := cmd.Flags(), &f.partial
-	flags.Var(flagOf(&e.Header.Members, "RANKS", "", formats.ParseMembers), "ranks",
+	flags.Var(flagOf(&e.Header.Members, "RANKS", "", files.ParseMembers), "ranks",
 		"a schedule file's members, as a count or a list")
 	flags.Var(flagOf(&e.Header.Op, "OP", "", model.ParseOp), "op",
-		"broadcast, scatter, gather, reduce or allreduce (default broadcast; allreduce with --receive any or --operator)")
+		collective.TreeChoices()+" (default broadcast; allreduce with --receive any or --operator)")
 	flags.Var(flagOf(&e.Network, "NAME", "fifo", parseChoice(explore.Networks()...)), "network",
 		"fifo, mailbox, unordered or rendezvous")
 	flags.Var(flagOf(&f.buffer, "N", "", parseLinkBound), "buffer",
@@ -55,7 +56,7 @@ func (f *exploredFlags) register(cmd *cobra.Command) {
 }
 
 // exploration returns what the flags say, of a file or, if source is nil, of a plan.
-func (f *exploredFlags) exploration(cmd *cobra.Command, source *formats.Source) (e commands.Exploration, err error) {
+func (f *exploredFlags) exploration(cmd *cobra.Command, source *files.Source) (e commands.Exploration, err error) {
 	e = f.partial
 	e.Source, e.Without = source, lowered[explore.Mechanism](f.without)
 	e.Reliable, e.Lowering.AnyOrder = f.protocol == "reliable", f.receive == "any"

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 )
 
@@ -22,7 +22,7 @@ func TestLimits(t *testing.T) {
 	dir := t.TempDir()
 	sparse := testkit.Must(os.Create(filepath.Join(dir, "huge.json")))
 	defer sparse.Close()
-	if err := sparse.Truncate(formats.MaxFileBytes + 1); err != nil {
+	if err := sparse.Truncate(files.MaxFileBytes + 1); err != nil {
 		t.Fatal(err)
 	}
 	check := func(members string) string {

@@ -8,8 +8,9 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/commands"
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/schedulefile"
 	"github.com/tilecheck/tilecheck/internal/render"
 	"github.com/tilecheck/tilecheck/internal/render/figure"
 	"github.com/tilecheck/tilecheck/model"
@@ -37,7 +38,7 @@ func init() {
 	}
 	p.planFlags.register(cmd)
 	p.output.register(cmd)
-	cmd.Flags().Var(flagOf(&p.op, "OP", "broadcast", model.ParseOp), "op", "broadcast, scatter, gather, reduce or allreduce")
+	cmd.Flags().Var(flagOf(&p.op, "OP", "broadcast", model.ParseOp), "op", collective.TreeChoices())
 	cmd.Flags().BoolVar(&p.reverse, "reverse", false, "lead the steps towards the root, last step first")
 	cmd.Flags().StringVar(&p.format, "format", "text", "the `FORMAT`: text, json (a schedule file), dot or html")
 	cmd.Flags().StringVar(&p.view, "view", "routed", "the `TREE` to draw: routed, send, hop or decomposition")
@@ -78,7 +79,7 @@ func writePlanPage(plan render.Plan, w io.Writer) error {
 }
 
 func writeScheduleFile(plan render.Plan, w io.Writer) error {
-	return formats.WriteSchedule(w, formats.PlanHeader{
+	return schedulefile.Write(w, schedulefile.PlanHeader{
 		Tile: plan.Tile, Tiling: fmt.Sprint(plan.Tiling), Order: string(plan.Order),
 		Op: plan.Op, Down: plan.Down, Ingress: plan.Ingress,
 	}, plan.Steps)

@@ -7,7 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tilecheck/tilecheck/internal/commands"
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/programfile"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -28,11 +29,11 @@ func init() {
 			if err != nil {
 				return err
 			}
-			return out.write(func(w io.Writer) error { return formats.WriteProgram(w, p) })
+			return out.write(func(w io.Writer) error { return programfile.Write(w, p) })
 		},
 	}
 	flags := cmd.Flags()
-	flags.Var(flagOf(&request.Members, "RANKS", "", formats.ParseMembers), "ranks", "the members, as a count or a list: 4 or 2,3,8-11")
+	flags.Var(flagOf(&request.Members, "RANKS", "", files.ParseMembers), "ranks", "the members, as a count or a list: 4 or 2,3,8-11")
 	flags.Var(flagOf(&request.Op, "OP", "", model.ParseCollective), "op", "the collective")
 	flags.Var(flagOf(&request.Root, "RANK", "", optional(parseRank)), "root", "the root (default the first member)")
 	flags.Var(flagOf(&request.Count, "N", "", optional(strconv.Atoi)), "count",

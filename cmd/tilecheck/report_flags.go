@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 	"golang.org/x/term"
 
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -27,9 +27,9 @@ func (o *output) toFile() bool { return o.path != "" && o.path != "-" }
 
 func (o *output) write(write func(io.Writer) error) error {
 	if o.toFile() {
-		return formats.WriteFile(o.path, write)
+		return files.WriteFile(o.path, write)
 	}
-	return formats.Buffered(os.Stdout, write)
+	return files.Buffered(os.Stdout, write)
 }
 
 // reportFlags are the flags of every command that ends in a report.
@@ -88,7 +88,7 @@ func (f *checkingFlags) run(cmd *cobra.Command, check func(context.Context, spec
 		return fmt.Errorf("--law: %w", err)
 	}
 	if f.toFile() {
-		if err := formats.CheckWritable(f.path); err != nil {
+		if err := files.CheckWritable(f.path); err != nil {
 			return err
 		}
 	}

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/model"
@@ -38,7 +39,7 @@ seed. The results are compared with the pure executor's, and the trace is checke
 	checking.register(cmd)
 	plan.register(cmd)
 	flags := cmd.Flags()
-	flags.Var(flagOf(&runner.Op, "OP", "broadcast", model.ParseOp), "op", "broadcast, scatter, gather, reduce or allreduce")
+	flags.Var(flagOf(&runner.Op, "OP", "broadcast", model.ParseOp), "op", collective.TreeChoices())
 	flags.Var(flagOf(&runner.Rounds, "N", "", parsePositive), "rounds",
 		"how many to run back to back (default 1, or 2 with --fault)")
 	flags.StringVar((*string)(&runner.Combine), "combine", "",

@@ -143,11 +143,11 @@ func (p *programModel) oneRunDecides(ctx context.Context, o Options) bool {
 func canOvertake(p *program.Program) bool {
 	sent := map[[4]int]bool{}
 	for id, step := range p.Steps {
-		if lane := [4]int{int(id.Rank), int(step.To), int(step.Channel), int(step.Tag)}; step.Kind.Sends() {
-			if sent[lane] {
+		if envelope := [4]int{int(id.Rank), int(step.To), int(step.Channel), int(step.Tag)}; step.Kind.Sends() {
+			if sent[envelope] {
 				return true
 			}
-			sent[lane] = true
+			sent[envelope] = true
 		}
 	}
 	return false

@@ -14,6 +14,7 @@ import (
 	"github.com/tilecheck/tilecheck/exec"
 	"github.com/tilecheck/tilecheck/gen"
 	"github.com/tilecheck/tilecheck/internal/check"
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/ledger"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
@@ -40,7 +41,7 @@ const (
 )
 
 var (
-	treeOps   = []model.Op{model.Broadcast, model.Scatter, model.Gather, model.Reduce, model.AllReduce}
+	treeOps   = collective.Trees[model.Op]()
 	operators = []model.Combine{model.Sum, model.Min, model.Max, model.Append}
 )
 
@@ -48,10 +49,10 @@ var (
 func (c RunCase) Validate() error {
 	switch live := c.Plan().Group().LiveCount(); {
 	case !slices.Contains(treeOps, c.Op):
-		return fmt.Errorf("%.40q is not broadcast, scatter, gather, reduce or allreduce", c.Op)
-	case ledger.Reduces(c.Op) && !slices.Contains(operators, c.Combine):
+		return fmt.Errorf("%.40q is not %s", c.Op, collective.TreeChoices())
+	case c.Op.Combines() && !slices.Contains(operators, c.Combine):
 		return fmt.Errorf("--combine: %.40q is not sum, min, max or append", c.Combine)
-	case !ledger.Reduces(c.Op) && c.Combine != "":
+	case !c.Op.Combines() && c.Combine != "":
 		return fmt.Errorf("--combine is for reduce and allreduce, not %s", c.Op)
 	case ledger.IsCast(c.Op) && c.InRankOrder:
 		return fmt.Errorf("--rank-order is for gather, reduce and allreduce, not %s", c.Op)
@@ -77,7 +78,7 @@ func (c RunCase) listedValues(s model.Schedule) int {
 	if c.Op == model.AllReduce && c.Combine == model.Append {
 		return 3 * s.LiveCount() * s.LiveCount()
 	}
-	if c.Op == model.Broadcast || ledger.Reduces(c.Op) && c.Combine != model.Append && !c.InRankOrder {
+	if c.Op == model.Broadcast || c.Op.Combines() && c.Combine != model.Append && !c.InRankOrder {
 		return 0
 	}
 	depths, total := make(map[model.Rank]int, len(s.Steps)), 0
@@ -136,7 +137,7 @@ func RunCases(fewest, most int, ops ...model.Op) *rapid.Generator[RunCase] {
 		if c.Plan().Group().LiveCount() < fewest {
 			c.Down = model.RankSet{}
 		}
-		if ledger.Reduces(c.Op) {
+		if c.Op.Combines() {
 			c.Combine = rapid.SampledFrom(operators).Draw(t, "combine")
 		}
 		c.InRankOrder = !ledger.IsCast(c.Op) && rapid.IntRange(0, 3).Draw(t, "order") == 3

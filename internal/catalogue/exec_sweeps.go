@@ -10,6 +10,7 @@ import (
 
 	"github.com/tilecheck/tilecheck/exec"
 	"github.com/tilecheck/tilecheck/internal/check/traces"
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
@@ -34,7 +35,7 @@ func runProperty(check func(RunCase) spec.Findings, laws ...spec.Law) sweep.Prop
 
 // RunLaws is every law of a run on correct actors.
 func RunLaws() sweep.Property[RunCase] {
-	laws := slices.Concat([]spec.Law{spec.ExecAgreement, spec.LinearLog}, traces.TraceLaws(model.AllReduce))
+	laws := slices.Concat([]spec.Law{spec.ExecAgreement, spec.LinearLog}, traces.AllLaws(model.AllReduce))
 	return runProperty(checkRun, laws...)
 }
 
@@ -43,7 +44,7 @@ func checkRun(c RunCase) spec.Findings {
 	if err != nil {
 		return spec.Findings{{Law: spec.ExecAgreement, Kind: "refused", Message: err.Error(), Breaks: RunLaws().Laws}}
 	}
-	findings, _ := traces.TraceFindings(context.Background(), run.Trace)
+	findings := traces.Judge(context.Background(), run.Trace).Findings
 	return append(run.Agreement, findings...)
 }
 
@@ -72,7 +73,7 @@ func checkPlantedRun(c RunCase) spec.Findings {
 	if err != nil {
 		return spec.Findings{{Law: spec.ExecPlantedFault, Kind: "refused", Message: err.Error(), Unsure: true}}
 	}
-	findings, _ := traces.TraceFindings(context.Background(), run.Trace)
+	findings := traces.Judge(context.Background(), run.Trace).Findings
 	if findings.Against(catchers[c.Fault]).Verdict() != spec.Violated {
 		return spec.Found(spec.ExecPlantedFault, "missed", "%s does not notice the fault", catchers[c.Fault])
 	}
@@ -111,7 +112,8 @@ func DenotationLaw() sweep.Property[RunCase] {
 	}, spec.ExecDenotation)
 }
 
-// denotation is what a collective means, without any message. The tree gives only the root and an order.
+// denotation is what the table of collectives says a call means, without any message. The tree gives only the
+// root, and the order in which the members are combined or gathered.
 func denotation(call exec.Collective[string], tree *model.Tree[model.Rank]) (want exec.Result[string]) {
 	ascending := slices.Sorted(maps.Keys(call.Inputs))
 	order := ascending
@@ -121,23 +123,30 @@ func denotation(call exec.Collective[string], tree *model.Tree[model.Rank]) (wan
 			order = append(order, node.Value)
 		}
 	}
-	total := ""
-	for _, rank := range order {
-		total += call.Inputs[rank]
+	members, _ := model.List(order...) // a tree has distinct ranks
+	meaning, _ := spec.NewMeaning(model.Call{Op: call.Op, Members: members, Root: tree.Value, Count: 1})
+	row := collective.Of(call.Op)
+	// The executor keeps each block under the rank that it is from or for.
+	input := func(member model.Index, slot int) string {
+		if row.Input.PerMember() {
+			return call.Inputs[order[slot]]
+		}
+		return call.Inputs[order[member]]
 	}
-	holders, held := ascending, func(rank model.Rank) string { return call.Inputs[rank] }
-	switch call.Op {
-	case model.Broadcast:
-		held = func(model.Rank) string { return call.Inputs[tree.Value] }
-	case model.Gather:
-		holders = order
-	case model.Reduce:
-		holders, held = []model.Rank{tree.Value}, func(model.Rank) string { return total }
-	case model.AllReduce:
-		held = func(model.Rank) string { return total }
-	}
-	for _, rank := range holders {
-		want = append(want, exec.Item[string]{Rank: rank, Value: held(rank)})
+	values := map[spec.Want]string{}
+	for _, rank := range ascending {
+		member, _ := members.IndexOf(rank)
+		for slot := range meaning.OutputLen(member) {
+			wanted := meaning.Want(member, slot)
+			if _, known := values[wanted]; !known {
+				values[wanted], _ = spec.Expected(meaning, member, slot, input, call.Combine)
+			}
+			item := exec.Item[string]{Rank: rank, Value: values[wanted]}
+			if row.Output.PerMember() {
+				item.Rank = order[slot]
+			}
+			want = append(want, item)
+		}
 	}
 	return want
 }

@@ -1,19 +1,20 @@
+// Package commands is what each command does, apart from its flags and its exit code.
 package commands
 
 import (
 	"context"
 	"fmt"
 	"io"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/check/cast"
 	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -22,7 +23,7 @@ import (
 type Checker struct {
 	Laws spec.Filter
 	// Header overrides what the files say.
-	Header  formats.Header
+	Header  files.Header
 	Listing cast.Listing
 	// Only, if above 0, picks one schedule of a file that has many, counting from 1.
 	Only    int
@@ -33,48 +34,45 @@ type Checker struct {
 	Stdin io.Reader
 }
 
-// Check judges each file, and each folder of profiles. An error means that an input is wrong.
+// Check judges each file, and the files of each folder. An error means that an input is wrong.
 func (c Checker) Check(ctx context.Context, paths []string) (reports.Report, error) {
 	var results []spec.Result
-	var runs [][]formats.Source // profiles, grouped by run
-	given := paths
-	paths, err := expandFolders(given)
-	if err != nil {
-		return reports.Report{}, err
-	}
-	for _, path := range paths {
-		source, err := formats.Load(path, c.Stdin)
+	for input, err := range formats.Inputs(paths, c.Stdin) {
 		if err != nil {
 			return reports.Report{}, err
 		}
-		var judged []spec.Result
-		switch source.Kind() {
-		case formats.Profile:
-			runs = addProfile(runs, source)
-			continue
-		case formats.Trace:
-			judged, err = c.checkTrace(ctx, source)
-		case formats.Program, formats.MSCCL:
-			judged, err = c.checkProgram(ctx, source)
-		case formats.ScheduleJSON, formats.ScheduleTable:
-			judged, err = c.checkSchedules(ctx, source)
-		}
+		subjects, err := input.Read(ctx, c.Header)
 		if err != nil {
 			return reports.Report{}, err
 		}
-		if len(judged) == 0 {
-			return reports.Report{}, fmt.Errorf("%s: %w", path, check.ErrNoLaw)
+		for _, subject := range subjects {
+			judged, err := c.judge(ctx, subject, input.Paths)
+			if err != nil {
+				return reports.Report{}, err
+			}
+			if len(judged) == 0 {
+				return reports.Report{}, fmt.Errorf("%s: %w", input.Paths[0], check.ErrNoLaw)
+			}
+			results = append(results, judged...)
 		}
-		results = append(results, judged...)
-	}
-	for _, run := range runs {
-		judged, err := c.checkProfiles(run, given)
-		if err != nil {
-			return reports.Report{}, err
-		}
-		results = append(results, judged...)
 	}
 	return reports.New("check", sweep.DefaultSeed, results), nil
+}
+
+// judge hands a subject, which was read from some paths, to the checker of its noun.
+func (c Checker) judge(ctx context.Context, subject files.Subject, paths []string) ([]spec.Result, error) {
+	base := spec.Result{Subject: subject.Name, Evidence: spec.Observed, Cases: 1, Replay: c.replay(paths)}
+	switch noun := subject.Noun.(type) {
+	case files.Schedules:
+		return c.checkSchedules(ctx, subject.Name, noun)
+	case model.Traffic:
+		return c.checkTraffic(noun, base), nil
+	case model.Trace:
+		return c.Trace.judge(ctx, noun, c.Laws, base)
+	case files.Program:
+		return c.checkProgram(ctx, noun, base)
+	}
+	panic(fmt.Sprintf("no checker judges a %T", subject.Noun))
 }
 
 // replay is the command that checks files again with the same flags, and more.
@@ -87,25 +85,4 @@ func (c Checker) replay(paths []string, more ...string) string {
 		args = append(args, path)
 	}
 	return words.Command(args...)
-}
-
-func expandFolders(paths []string) ([]string, error) {
-	var files []string
-	for _, path := range paths {
-		entries, err := os.ReadDir(path)
-		if err != nil || path == "-" {
-			files = append(files, path) // not a folder; loading it says what else is wrong
-			continue
-		}
-		before := len(files)
-		for _, entry := range entries {
-			if strings.EqualFold(filepath.Ext(entry.Name()), ".prof") {
-				files = append(files, filepath.Join(path, entry.Name()))
-			}
-		}
-		if len(files) == before {
-			return nil, fmt.Errorf("%s: the folder has no .prof file; name other files one by one", path)
-		}
-	}
-	return files, nil
 }

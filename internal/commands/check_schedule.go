@@ -9,7 +9,7 @@ import (
 
 	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/check/cast"
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/render/figure"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
@@ -46,30 +46,30 @@ type unlistedFailures struct {
 
 // checkSchedules gives a result for each law that a schedule breaks, and one for each law over all
 // the schedules that keep it.
-func (c Checker) checkSchedules(ctx context.Context, source formats.Source) ([]spec.Result, error) {
+func (c Checker) checkSchedules(ctx context.Context, name string, schedules files.Schedules) ([]spec.Result, error) {
 	tally := scheduleTally{
 		kept: map[spec.Law]int64{}, broken: map[spec.Law]int64{}, unlisted: map[spec.Law]*unlistedFailures{},
 	}
-	err := formats.ReadSchedules(source, c.Header, func(s model.Schedule, line int) {
+	err := schedules(func(s model.Schedule, line int) {
 		switch tally.read++; {
 		case c.Only > 0 && tally.read != c.Only:
 		case ctx.Err() != nil:
 			tally.unchecked++
 		default:
-			tally.add(s, place{tally.read, line}, cast.Contract(s, c.Listing),
-				c.Laws.Among(cast.Laws(s.Op, c.Listing)))
+			outcome := cast.Judge(s, c.Listing)
+			tally.add(s, place{tally.read, line}, outcome.Findings, c.Laws.Among(outcome.Laws()))
 		}
 	})
 	if err != nil {
 		return nil, err
 	}
 	if c.Only > tally.read {
-		return nil, fmt.Errorf("%s: --only %d is past its last schedule, number %d", source.Name, c.Only, tally.read)
+		return nil, fmt.Errorf("%s: --only %d is past its last schedule, number %d", name, c.Only, tally.read)
 	}
-	results := c.scheduleResults(source.Name, tally)
+	results := c.scheduleResults(name, tally)
 	if tally.unchecked > 0 {
 		results = append(results, spec.Result{
-			Law: spec.CastReachable, Subject: source.Name, Verdict: spec.Inconclusive, Evidence: spec.Observed,
+			Law: spec.CastReachable, Subject: name, Verdict: spec.Inconclusive, Evidence: spec.Observed,
 			Message: fmt.Sprintf("%v with %d of its schedules not checked", context.Cause(ctx), tally.unchecked),
 		})
 	}
@@ -139,12 +139,13 @@ func (c Checker) scheduleResults(name string, tally scheduleTally) []spec.Result
 
 // JudgeSchedule gives a result, without subject or replay command, for each chosen law on a schedule.
 func JudgeSchedule(s model.Schedule, listing cast.Listing, laws spec.Filter) []spec.Result {
-	findings := cast.Contract(s, listing)
+	outcome := cast.Judge(s, listing)
+	findings := outcome.Findings
 	base := spec.Result{Evidence: spec.Observed, Cases: 1}
 	if len(findings) > 0 {
 		base.Counterexample, base.Figure = scheduleCounterexample(s), figure.Schedule(s, findings)
 	}
-	return findings.Results(laws.Among(cast.Laws(s.Op, listing)), base)
+	return outcome.Results(laws, base)
 }
 
 // maxStoredItems keeps a large file out of its own report.

@@ -1,12 +1,13 @@
 package commands
 
 import (
-	"cmp"
 	"context"
 	"io"
 
+	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/check/traces"
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/tracefile"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -17,20 +18,11 @@ type TraceOptions struct {
 	History string
 }
 
-func (c Checker) checkTrace(ctx context.Context, source formats.Source) ([]spec.Result, error) {
-	trace, err := formats.ReadTrace(ctx, source, c.Header)
-	if err != nil {
-		return nil, err
-	}
-	return c.Trace.judge(ctx, trace, c.Laws, spec.Result{Subject: source.Name, Replay: c.replay([]string{source.Name})})
-}
-
 // judge gives a result, starting from base, for each chosen law on a trace.
 func (o TraceOptions) judge(ctx context.Context, t model.Trace, laws spec.Filter, base spec.Result) ([]spec.Result, error) {
-	findings, figures := traces.TraceFindings(ctx, t)
-	base.Evidence, base.Cases = spec.Observed, 1
-	if len(findings) > 0 {
-		header, err := formats.TraceHeader(t)
+	outcome := traces.Judge(ctx, t)
+	if len(outcome.Findings) > 0 {
+		header, err := tracefile.HeaderLine(t)
 		if err != nil {
 			return nil, err
 		}
@@ -38,26 +30,21 @@ func (o TraceOptions) judge(ctx context.Context, t model.Trace, laws spec.Filter
 			base.Counterexample = header
 		}
 	}
-	results := findings.Results(laws.Among(traces.TraceLaws(t.Op)), base)
-	logged, page := traces.Census(t), ""
-	for i := range results {
-		result := &results[i]
-		if figure := figures[result.Law]; figure != nil && result.Verdict == spec.Violated {
-			if page = cmp.Or(page, figure.History); result.Follows == "" {
-				result.Figure = figure
-			}
+	results := outcome.Results(laws, base)
+	return results, o.writeHistory(outcome, results)
+}
+
+// writeHistory saves porcupine's page for the first violated law that has one, if that was asked for.
+func (o TraceOptions) writeHistory(outcome check.Outcome, results []spec.Result) error {
+	for _, result := range results {
+		figure := outcome.Figure(result.Law)
+		if o.History == "" || result.Verdict != spec.Violated || figure == nil || figure.History == "" {
+			continue
 		}
-		if reason := logged.WhySkipped(result.Law, result.Verdict); reason != "" {
-			*result = spec.Result{
-				Law: result.Law, Subject: base.Subject, Evidence: spec.Observed, Verdict: spec.Skipped, Message: reason,
-			}
-		}
+		return files.WriteFile(o.History, func(w io.Writer) error {
+			_, err := io.WriteString(w, figure.History)
+			return err
+		})
 	}
-	if o.History == "" || page == "" {
-		return results, nil
-	}
-	return results, formats.WriteFile(o.History, func(w io.Writer) error {
-		_, err := io.WriteString(w, page)
-		return err
-	})
+	return nil
 }

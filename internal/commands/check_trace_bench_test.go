@@ -11,7 +11,8 @@ import (
 	"github.com/tilecheck/tilecheck/exec"
 	"github.com/tilecheck/tilecheck/gen"
 	"github.com/tilecheck/tilecheck/internal/catalogue"
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/tracefile"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/model"
@@ -20,30 +21,31 @@ import (
 )
 
 // allReduceFile is the trace of 1,024 actors.
-func allReduceFile(b *testing.B, rounds int, fault exec.Fault) formats.Source {
+func allReduceFile(b *testing.B, rounds int, fault exec.Fault) files.Source {
 	run := testkit.Must(catalogue.RunCase{
 		Cast: gen.Cast{Tile: testkit.Must(model.RowMajor(1024)), Tiling: gen.Named{Tiling: tiling.Bisection{}}},
 		Op:   model.AllReduce, Combine: model.Sum, Rounds: rounds, Seed: sweep.DefaultSeed, Fault: fault,
 	}.Execute(b.Context()))
 	var text bytes.Buffer
-	if err := formats.WriteTrace(&text, run.Trace); err != nil {
+	if err := tracefile.Write(&text, run.Trace); err != nil {
 		b.Fatal(err)
 	}
-	return formats.Source{Name: "trace.jsonl", Text: text.Bytes()}
+	return files.Source{Name: "trace.jsonl", Text: text.Bytes()}
 }
 
 // timeToJudge includes reading the JSON.
-func timeToJudge(b *testing.B, source formats.Source, fault exec.Fault) time.Duration {
+func timeToJudge(b *testing.B, source files.Source, fault exec.Fault) time.Duration {
 	runtime.GC()
 	begin := time.Now()
-	verdict := spec.Overall(testkit.Must(Checker{}.checkTrace(b.Context(), source)))
+	subjects := testkit.Must(tracefile.Format.Read(b.Context(), []*files.File{files.Holding(source)}, files.Header{}))
+	verdict := spec.Overall(testkit.Must(Checker{}.judge(b.Context(), subjects[0], nil)))
 	if (verdict == spec.Holds) != (fault == "") {
 		b.Fatalf("the verdict is %s", verdict)
 	}
 	return time.Since(begin)
 }
 
-func timeToDecode(b *testing.B, source formats.Source) time.Duration {
+func timeToDecode(b *testing.B, source files.Source) time.Duration {
 	runtime.GC()
 	begin := time.Now()
 	for line := range bytes.Lines(source.Text) {

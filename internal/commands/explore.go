@@ -12,6 +12,8 @@ import (
 	"github.com/tilecheck/tilecheck/gen"
 	"github.com/tilecheck/tilecheck/internal/check/cast"
 	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/storyfile"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
@@ -24,10 +26,10 @@ import (
 type Exploration struct {
 	explore.Options
 	// Source, if set, is the file. Otherwise Cast is the plan.
-	Source *formats.Source
+	Source *files.Source
 	Cast   gen.Cast
 	// Header overrides what a schedule file says. Its Op is the plan's too.
-	Header   formats.Header
+	Header   files.Header
 	Lowering program.Lowering
 	Untagged bool
 	Reliable bool
@@ -47,13 +49,13 @@ type explored struct {
 }
 
 // Run explores. It also returns the counterexample with the shortest story, if there is one.
-func (e Exploration) Run(ctx context.Context) (reports.Report, *formats.Story, error) {
-	parts, err := e.models()
+func (e Exploration) Run(ctx context.Context) (reports.Report, *storyfile.Story, error) {
+	parts, err := e.models(ctx)
 	if err != nil {
 		return reports.Report{}, nil, err
 	}
 	var results []spec.Result
-	var story *formats.Story
+	var story *storyfile.Story
 	for i, part := range parts {
 		found, err := part.idle, error(nil)
 		if part.model != nil {
@@ -83,8 +85,8 @@ func (e Exploration) Run(ctx context.Context) (reports.Report, *formats.Story, e
 }
 
 // Replay makes a saved run again. The exploration must be the one that the story's flags and file describe.
-func (e Exploration) Replay(ctx context.Context, name string, story formats.Story) (reports.Report, error) {
-	parts, err := e.models()
+func (e Exploration) Replay(ctx context.Context, name string, story storyfile.Story) (reports.Report, error) {
+	parts, err := e.models(ctx)
 	if err != nil {
 		return reports.Report{}, err
 	}
@@ -117,8 +119,8 @@ func (e Exploration) replay() string {
 	return words.Command(args...)
 }
 
-func (e Exploration) story(part int, result spec.Result) *formats.Story {
-	story := &formats.Story{
+func (e Exploration) story(part int, result spec.Result) *storyfile.Story {
+	story := &storyfile.Story{
 		Flags: append([]string{}, e.ModelFlags...), Part: part, Message: result.Message, Counterexample: result.Counterexample,
 	}
 	if e.Source != nil {
@@ -127,17 +129,39 @@ func (e Exploration) story(part int, result spec.Result) *formats.Story {
 	return story
 }
 
-func (e Exploration) models() ([]explored, error) {
+func (e Exploration) models(ctx context.Context) ([]explored, error) {
 	if e.Source == nil {
 		return e.planModel()
 	}
-	switch e.Source.Kind() {
-	case formats.ScheduleJSON, formats.ScheduleTable:
-		return e.scheduleModels()
-	case formats.Program, formats.MSCCL:
-		return e.programModels()
+	file := files.Holding(*e.Source)
+	format, err := formats.Of(file)
+	if err != nil {
+		return nil, err
 	}
-	return nil, e.placed(errors.New("it records one run, so there is nothing to explore; `tilecheck check` judges it"))
+	if format.OneRun {
+		return nil, e.placed(errors.New("it records one run, so there is nothing to explore; `tilecheck check` judges it"))
+	}
+	subjects, err := format.Read(ctx, []*files.File{file}, e.Header)
+	if err != nil {
+		return nil, err
+	}
+	var parts []explored
+	for _, subject := range subjects {
+		var more []explored
+		switch noun := subject.Noun.(type) {
+		case files.Schedules:
+			more, err = e.scheduleModels(noun)
+		case files.Program:
+			more, err = e.programModels(subject.Name, noun.Program)
+		default:
+			panic(fmt.Sprintf("no model stands for a %T", noun))
+		}
+		if err != nil {
+			return nil, err
+		}
+		parts = append(parts, more...)
+	}
+	return parts, nil
 }
 
 func (e Exploration) planModel() ([]explored, error) {
@@ -165,8 +189,8 @@ func (e Exploration) plain(s model.Schedule) explore.Model {
 	return explore.Schedule{Schedule: s, Lowering: e.Lowering, Untagged: e.Untagged}
 }
 
-func (e Exploration) scheduleModels() (parts []explored, err error) {
-	err = formats.ReadSchedules(*e.Source, e.Header, func(s model.Schedule, line int) {
+func (e Exploration) scheduleModels(schedules files.Schedules) (parts []explored, err error) {
+	err = schedules(func(s model.Schedule, line int) {
 		s.Steps = slices.Clone(s.Steps) // the reader may use them again
 		part := explored{subject: fmt.Sprintf("%s:%d", e.Source.Name, line)}
 		judged := JudgeSchedule(s, cast.Listing(false), e.Laws)
@@ -187,28 +211,20 @@ func (e Exploration) scheduleModels() (parts []explored, err error) {
 	return parts, err
 }
 
-func (e Exploration) programModels() (parts []explored, err error) {
+// programModels gives the program itself and, if there are several rounds, the program repeated.
+func (e Exploration) programModels(subject string, p *program.Program) ([]explored, error) {
 	if e.Lowering.AnyOrder || e.Untagged {
 		return nil, e.placed(errors.New("a program has its own tags and receives, so it takes no --receive any or --untagged"))
 	}
-	programs, err := formats.ReadPrograms(*e.Source)
-	for _, p := range programs {
-		if flag := contradicted(p, e.Header); flag != "" {
-			return nil, e.placed(fmt.Errorf("%s differs from what the program is written for", flag))
-		}
-		subject := e.Source.Name
-		if len(programs) > 1 {
-			subject += map[bool]string{true: " (in place)", false: " (out of place)"}[p.Ranks[0].InPlace]
-		}
-		parts = append(parts, explored{subject: subject, model: explore.Program{Program: p}})
-		if rounds := e.Lowering.Rounds; rounds > 1 {
-			repeated, err := backToBack(p, rounds)
-			if err != nil {
-				return nil, e.placed(err)
-			}
-			subject += fmt.Sprintf(", %d rounds", rounds)
-			parts = append(parts, explored{subject: subject, model: explore.Program{Program: repeated}})
-		}
+	parts := []explored{{subject: subject, model: explore.Program{Program: p}}}
+	rounds := e.Lowering.Rounds
+	if rounds <= 1 {
+		return parts, nil
 	}
-	return parts, err
+	repeated, err := backToBack(p, rounds)
+	if err != nil {
+		return nil, e.placed(err)
+	}
+	subject += fmt.Sprintf(", %d rounds", rounds)
+	return append(parts, explored{subject: subject, model: explore.Program{Program: repeated}}), nil
 }

@@ -7,7 +7,7 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/reports"
 )
 
@@ -15,12 +15,12 @@ import (
 func MergeFiles(paths []string, stdin io.Reader) (reports.Report, error) {
 	var parts []reports.Part
 	for _, path := range paths {
-		files := jsonFilesIn(path)
-		if files == nil {
+		found := jsonFilesIn(path)
+		if found == nil {
 			return reports.Report{}, fmt.Errorf("%s: the folder has no .json file, so there is nothing to merge", path)
 		}
-		for _, file := range files {
-			source, err := formats.Load(file, stdin)
+		for _, file := range found {
+			source, err := files.Load(file, stdin)
 			if err != nil {
 				return reports.Report{}, err
 			}
@@ -37,15 +37,15 @@ func MergeFiles(paths []string, stdin io.Reader) (reports.Report, error) {
 }
 
 // jsonFilesIn returns the path itself unless it is a folder.
-func jsonFilesIn(path string) (files []string) {
+func jsonFilesIn(path string) (found []string) {
 	entries, err := os.ReadDir(path)
 	if err != nil || path == "-" {
 		return []string{path}
 	}
 	for _, entry := range entries {
 		if strings.EqualFold(filepath.Ext(entry.Name()), ".json") {
-			files = append(files, filepath.Join(path, entry.Name()))
+			found = append(found, filepath.Join(path, entry.Name()))
 		}
 	}
-	return files
+	return found
 }

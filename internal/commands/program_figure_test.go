@@ -6,7 +6,6 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tilecheck/tilecheck/internal/formats"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -23,7 +22,7 @@ func chainFigure(t *testing.T, ranks int, last string, law spec.Law) (rows []str
 		text += fmt.Sprintf(`{"rank":%d,"steps":[%s,{"do":"send","to":%d,"src":"output[0]"}]},`, rank, first, rank+1)
 	}
 	text += fmt.Sprintf(`{"rank":%d,%s}]}`, ranks-1, last)
-	results := testkit.Must(Checker{}.checkProgram(t.Context(), formats.Source{Name: "p.json", Text: []byte(text)}))
+	results := testkit.Must(Checker{Stdin: strings.NewReader(text)}.Check(t.Context(), []string{"-"})).Results
 	result := results[slices.IndexFunc(results, func(r spec.Result) bool { return r.Law == law })]
 	if result.Figure == nil {
 		t.Fatalf("no figure in %+v", result)
@@ -54,6 +53,9 @@ func TestASmallProgramIsDrawnWhole(t *testing.T) {
 	}
 }
 
+// drawnSteps is how much of a run a figure holds.
+const drawnSteps = 40
+
 func TestALargeProgramIsDrawnUpToItsFault(t *testing.T) {
 	const receive, wipe = `{"do":"receive","from":98,"dst":"output[0]"}`, `{"do":"clear","dst":"output[0]"}`
 	for law, last := range map[spec.Law]string{
@@ -61,8 +63,8 @@ func TestALargeProgramIsDrawnUpToItsFault(t *testing.T) {
 		spec.ProgramRace: `"threads":[[` + receive + "],[" + wipe + "]]",
 	} {
 		got := chainFigure(t, 100, last, law)
-		if len(got) != maxDrawnSteps+1 || !slices.Contains(got, "rank 98 step 1 sends output 0 to rank 99 >99") ||
-			!strings.HasPrefix(got[maxDrawnSteps-1], "! rank 99 ") {
+		if len(got) != drawnSteps+1 || !slices.Contains(got, "rank 98 step 1 sends output 0 to rank 99 >99") ||
+			!strings.HasPrefix(got[drawnSteps-1], "! rank 99 ") {
 			t.Errorf("%s: got %q", law, got)
 		}
 	}

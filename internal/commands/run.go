@@ -11,8 +11,8 @@ import (
 	"github.com/tilecheck/tilecheck/internal/catalogue"
 	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/check/traces"
-	"github.com/tilecheck/tilecheck/internal/formats"
-	"github.com/tilecheck/tilecheck/internal/ledger"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/tracefile"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/reports"
@@ -32,7 +32,7 @@ type Runner struct {
 
 func (r Runner) withDefaults() catalogue.RunCase {
 	c := r.RunCase
-	if c.Combine = model.Combine(strings.ToLower(string(c.Combine))); ledger.Reduces(c.Op) {
+	if c.Combine = model.Combine(strings.ToLower(string(c.Combine))); c.Op.Combines() {
 		c.Combine = cmp.Or(c.Combine, model.Sum)
 	}
 	if c.Fault != "" {
@@ -48,7 +48,7 @@ func (r Runner) Run(ctx context.Context) (reports.Report, error) {
 	if err := c.Validate(); err != nil {
 		return reports.Report{}, err
 	}
-	if len(r.Laws.Among(append(traces.TraceLaws(c.Op), spec.ExecAgreement))) == 0 {
+	if len(r.Laws.Among(append(traces.AllLaws(c.Op), spec.ExecAgreement))) == 0 {
 		return reports.Report{}, check.ErrNoLaw
 	}
 	if r.TraceFile == "-" {
@@ -59,7 +59,7 @@ func (r Runner) Run(ctx context.Context) (reports.Report, error) {
 		for i := range run.Trace.Events {
 			run.Trace.Events[i].Line = i + 2
 		}
-		err = formats.WriteFile(r.TraceFile, func(w io.Writer) error { return formats.WriteTrace(w, run.Trace) })
+		err = files.WriteFile(r.TraceFile, func(w io.Writer) error { return tracefile.Write(w, run.Trace) })
 	}
 	if err != nil {
 		return reports.Report{}, err

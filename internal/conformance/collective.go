@@ -9,12 +9,13 @@ import (
 	"strings"
 
 	"github.com/tilecheck/tilecheck/exec"
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-var collectives = []string{"broadcast", "scatter", "gather", "reduce", "allreduce"}
+var collectives = collective.Trees[string]()
 
 func isCollective(op string) bool { return slices.Contains(collectives, op) }
 
@@ -124,7 +125,7 @@ func (j judge) lawfulRun(r Request, got, want []holding) spec.Findings {
 	if findings := eachOnce("the result", ranksOf(got), ranksOf(want)); len(findings) > 0 {
 		return findings
 	}
-	if op == model.Reduce || op == model.AllReduce {
+	if op.Combines() {
 		for _, h := range got {
 			if h.value != got[0].value {
 				return wrongRun("disagree", "rank %d holds %.60q, but rank %d holds %.60q",

@@ -42,8 +42,8 @@ type fault struct {
 	outcome
 	// unit is where it was first met.
 	unit int
-	// wavered, if set, is what the same request gave on another try.
-	wavered *outcome
+	// flaky, if set, is what the same request gave on another try.
+	flaky *outcome
 	// known says that the file of known failures accepts it.
 	known bool
 	// reach, if set, is all that a known fault excuses among the small cases.
@@ -190,7 +190,7 @@ func (s *session) hasPlainerTwin(way signature, r Request) bool {
 }
 
 func (s *session) record(o outcome, way signature, unit int) {
-	s.faults = append(s.faults, fault{signature: way, outcome: o, unit: unit, wavered: s.wavers(o, way)})
+	s.faults = append(s.faults, fault{signature: way, outcome: o, unit: unit, flaky: s.retry(o, way)})
 }
 
 // distinct picks the new faults to show, and returns the rest as their echoes. One mistake often breaks
@@ -210,7 +210,7 @@ func (s *session) distinct() (shown, echoes []fault) {
 		})
 		switch {
 		case sameCase:
-		case apart(ways) || slices.ContainsFunc(s.company[f.signature], apart):
+		case apart(ways) || slices.ContainsFunc(s.seenTogether[f.signature], apart):
 			shown, explained = append(shown, f), append(explained, ways...)
 		default:
 			echoes = append(echoes, f)
@@ -220,11 +220,11 @@ func (s *session) distinct() (shown, echoes []fault) {
 	return shown, echoes
 }
 
-// noteCompany remembers which signatures came together.
-func (s *session) noteCompany(ways []signature) {
+// noteSeenTogether remembers which signatures came together.
+func (s *session) noteSeenTogether(ways []signature) {
 	for _, way := range ways {
-		if !slices.ContainsFunc(s.company[way], func(seen []signature) bool { return slices.Equal(seen, ways) }) {
-			s.company[way] = append(s.company[way], ways)
+		if !slices.ContainsFunc(s.seenTogether[way], func(seen []signature) bool { return slices.Equal(seen, ways) }) {
+			s.seenTogether[way] = append(s.seenTogether[way], ways)
 		}
 	}
 }

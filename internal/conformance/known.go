@@ -8,7 +8,8 @@ import (
 	"io"
 	"slices"
 
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/knownfile"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -20,7 +21,7 @@ type KnownFailures struct {
 }
 
 type knownFailure struct {
-	formats.KnownFailure
+	knownfile.Entry
 	request Request
 	// reach, if set, holds the live counts of the small cases that the entry excuses. In the file it ends the class.
 	reach *model.RankSet
@@ -42,9 +43,9 @@ func ParseRequest(text string) (Request, error) {
 }
 
 // ReadKnownFailures reads a file of known failures.
-func ReadKnownFailures(source formats.Source) (*KnownFailures, error) {
+func ReadKnownFailures(source files.Source) (*KnownFailures, error) {
 	known := &KnownFailures{name: source.Name}
-	err := formats.ReadKnownFailures(source, func(entry formats.KnownFailure) error {
+	err := knownfile.Read(source, func(entry knownfile.Entry) error {
 		if entry.Law.Statement() == "" {
 			return fmt.Errorf("%.60q is not a law", entry.Law)
 		}
@@ -65,12 +66,12 @@ func (k *KnownFailures) Len() int { return len(k.entries) }
 
 // Write writes the file.
 func (k *KnownFailures) Write(w io.Writer) error {
-	var entries []formats.KnownFailure
+	var entries []knownfile.Entry
 	for _, entry := range k.entries {
 		entry.Class = withReach(entry.Class, entry.reach)
-		entries = append(entries, entry.KnownFailure)
+		entries = append(entries, entry.Entry)
 	}
-	return formats.WriteKnownFailures(w, entries)
+	return knownfile.Write(w, entries)
 }
 
 // String identifies the entries.
@@ -167,8 +168,8 @@ func (s *session) failures() *KnownFailures {
 	}
 	for _, f := range s.faults {
 		listed := slices.ContainsFunc(list.entries, func(entry knownFailure) bool { return entry.isOf(f) })
-		if !listed && f.wavered == nil {
-			list.entries = append(list.entries, knownFailure{formats.KnownFailure{
+		if !listed && f.flaky == nil {
+			list.entries = append(list.entries, knownFailure{knownfile.Entry{
 				Law: f.law, Class: f.class(f.request), Request: toJSON(f.request), Note: s.faultResult(f).Findings[0].Message,
 			}, f.request, s.reachOf(f)})
 		}

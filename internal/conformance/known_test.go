@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/tilecheck/tilecheck/internal/formats"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
@@ -24,7 +24,7 @@ func written(t *testing.T, peer Handler, options Options) string {
 
 func knowing(file string, seed uint64) Options {
 	options := seeded(seed)
-	options.Known = testkit.Must(ReadKnownFailures(formats.Source{Name: "known", Text: []byte(file)}))
+	options.Known = testkit.Must(ReadKnownFailures(files.Source{Name: "known", Text: []byte(file)}))
 	return options
 }
 

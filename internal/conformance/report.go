@@ -108,8 +108,8 @@ func (s *session) faultResults() (results []spec.Result) {
 	}
 	shown, _ := s.distinct()
 	for _, f := range shown {
-		if results = append(results, s.faultResult(f)); f.wavered != nil {
-			results = append(results, s.waverResult(f))
+		if results = append(results, s.faultResult(f)); f.flaky != nil {
+			results = append(results, s.flakyResult(f))
 		}
 	}
 	return results
@@ -141,16 +141,16 @@ func (f fault) distance(finding spec.Finding) int {
 	return 1
 }
 
-func (s *session) waverResult(f fault) spec.Result {
+func (s *session) flakyResult(f fault) spec.Result {
 	result := s.violation(spec.ConformRepeatable, f.subject()+", "+string(f.law), f.request)
 	later := "passes"
-	if len(f.wavered.findings) > 0 {
-		later = "fails in another way: " + f.wavered.findings[0].Message
+	if len(f.flaky.findings) > 0 {
+		later = "fails in another way: " + f.flaky.findings[0].Message
 	}
 	result.Findings = spec.Found(spec.ConformRepeatable, "changes",
 		"the answer changes between tries, so a replay may not show the fault: the request broke %s, and on another try %s",
 		f.law, later)
-	result.Findings = append(result.Findings, f.wavered.evidence(spec.ConformRepeatable)...)
+	result.Findings = append(result.Findings, f.flaky.evidence(spec.ConformRepeatable)...)
 	result.Unit, result.Cases, result.Message = f.unit, 1, result.Findings.String()
 	return result
 }

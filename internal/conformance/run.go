@@ -51,12 +51,12 @@ const (
 type session struct {
 	client
 	Options
-	chosen  []*topic
-	tallies map[string]*tally
-	counted sweep.Tally
-	faults  []fault
-	shrinks map[string]int
-	company map[signature][][]signature
+	chosen       []*topic
+	tallies      map[string]*tally
+	counted      sweep.Tally
+	faults       []fault
+	shrinks      map[string]int
+	seenTogether map[signature][][]signature
 	// firstSampled is the first unit that depends on the seed.
 	firstSampled int
 	// smallFailures holds the small cases that failed, when faults are told apart by class.
@@ -86,7 +86,7 @@ type tally struct {
 func Run(ctx context.Context, peer Peer, options Options) (Findings, error) {
 	s := &session{
 		Options: options, tallies: map[string]*tally{}, shrinks: map[string]int{}, costs: map[string]*cost{},
-		company: map[signature][][]signature{}, smallFailures: map[signature][]Request{},
+		seenTogether: map[signature][][]signature{}, smallFailures: map[signature][]Request{},
 	}
 	s.client = client{peer: peer, timeout: cmp.Or(options.Timeout, DefaultTimeout), life: ctx, ctx: ctx}
 	if options.Time > 0 {
@@ -178,7 +178,7 @@ func (s *session) takeUp(o outcome, unit int) {
 	aside := s.aside
 	s.count(o)
 	ways := s.signatures(o)
-	s.noteCompany(ways)
+	s.noteSeenTogether(ways)
 	for _, way := range ways {
 		s.tallyOf(o.request.Type).failures[way]++
 		if s.Case == nil || s.ShrinkCase {

@@ -99,9 +99,9 @@ func (s *session) shrinkBy(o outcome, way signature, may func(from, to Request) 
 	return o
 }
 
-// wavers asks for a failing request again, in a fresh process as a replay would.
+// retry asks for a failing request again, in a fresh process as a replay would.
 // It returns the first outcome that does not fail in the same way.
-func (s *session) wavers(o outcome, way signature) *outcome {
+func (s *session) retry(o outcome, way signature) *outcome {
 	tries := 8
 	if o.lost {
 		tries = 2

@@ -1,24 +1,28 @@
 package formats
 
 import (
+	"context"
 	"fmt"
 	"strings"
 	"testing"
 
+	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/model"
 )
 
 // stepsIn reads a file over four ranks, and gives each schedule's steps as text.
 func stepsIn(name, text string) (string, error) {
-	source, err := Read(name, strings.NewReader(text), 0)
+	source, err := files.Decode(name, strings.NewReader(text), 0)
+	if err != nil {
+		return "", err
+	}
+	subjects, err := Read(context.Background(), files.Holding(source), files.Header{Members: testkit.Must(model.RowMajor(4))})
 	if err != nil {
 		return "", err
 	}
 	var steps string
-	err = ReadSchedules(source, Header{Members: testkit.Must(model.RowMajor(4))}, func(s model.Schedule, _ int) {
-		steps += fmt.Sprint(s.Steps)
-	})
+	err = subjects[0].Noun.(files.Schedules)(func(s model.Schedule, _ int) { steps += fmt.Sprint(s.Steps) })
 	return steps, err
 }
 
@@ -68,34 +72,34 @@ func TestTablesAsPeopleSaveThem(t *testing.T) {
 
 func TestAmbiguousTablesAreRefused(t *testing.T) {
 	for text, cause := range map[string]string{
-		"from,to\n0,2\n\n1,3.5\n":                    "line 4: not a rank: 3.5",
-		"from,to\r0,2\r,3\r":                         "line 3: an empty cell",
-		"from,to\n0,2,3\n":                           "line 2: the table has 2 columns, but this row has 3",
-		"from,to\n0,-1\n":                            "line 2: -1 is not a rank",
-		"from,to\n0,1.000\n":                         "line 2: \"1.000\" is ambiguous",
-		"from;to\n0;1,200\n":                         "line 2: \"1,200\" is ambiguous",
-		"from,to\n0,1.23457E+11\n":                   "line 2: 1.23457E+11 may have been rounded",
-		"from,to\n0,4611686018427387904\n":           "2^62",
-		"from,to\n0,\"2\n2,3\n":                      "line 2: extraneous or missing \"",
-		"from,to\n#N/A,2\n":                          "line 2: not a rank: \"#N/A\"",
-		"#REF!,2\n2,3\n":                             "line 1: not a rank: \"#REF!\"",
-		"id,from,to\n#1,0,2\n":                       "line 2: this may be a step or a comment",
-		"from,src,to\n0,0,1\n":                       "line 1: more than one column",
-		"0,2\nto,from\n3,2\n":                        "line 2: a header follows what may be a step, on line 1",
-		"0,2,x\nfrom,to,note\n2,3,y\n":               "line 2: a header follows",
-		"child,parent\n2,0\n":                        "line 1: cannot tell whether this line is a title or a header",
-		"child parent\n2 0\n":                        "line 1: cannot tell whether",
-		"# child,parent\n2,0\n":                      "line 1: cannot tell whether",
-		"# each receiver, then its sender\n2,0\n":    "line 1: cannot tell whether",
-		"0,2,128\n2,3,128\n":                         "line 1: cannot tell the sender from the receiver",
-		"# nothing else\n":                           "line 1: cannot tell the sender",
-		",2\n2,3\n":                                  "line 1: an empty cell",
-		"0,\n2,3\n":                                  "line 1: an empty cell",
-		"0\n2,3\n":                                   "line 1: the table has 2 columns",
-		"0;2\n2,3\n":                                 "line 2: the table has 2 columns",
-		"O,2\n2,3\n":                                 "line 1: not a rank: \"O\"",
-		"0,1,2\n2,3\n":                               "line 1: the table has 2 columns, but this row has 3",
-		"0,2\n" + strings.Repeat(",", maxRowBytes+1): "line 2: the line is past the limit of 1 MiB",
+		"from,to\n0,2\n\n1,3.5\n":                 "line 4: not a rank: 3.5",
+		"from,to\r0,2\r,3\r":                      "line 3: an empty cell",
+		"from,to\n0,2,3\n":                        "line 2: the table has 2 columns, but this row has 3",
+		"from,to\n0,-1\n":                         "line 2: -1 is not a rank",
+		"from,to\n0,1.000\n":                      "line 2: \"1.000\" is ambiguous",
+		"from;to\n0;1,200\n":                      "line 2: \"1,200\" is ambiguous",
+		"from,to\n0,1.23457E+11\n":                "line 2: 1.23457E+11 may have been rounded",
+		"from,to\n0,4611686018427387904\n":        "2^62",
+		"from,to\n0,\"2\n2,3\n":                   "line 2: extraneous or missing \"",
+		"from,to\n#N/A,2\n":                       "line 2: not a rank: \"#N/A\"",
+		"#REF!,2\n2,3\n":                          "line 1: not a rank: \"#REF!\"",
+		"id,from,to\n#1,0,2\n":                    "line 2: this may be a step or a comment",
+		"from,src,to\n0,0,1\n":                    "line 1: more than one column",
+		"0,2\nto,from\n3,2\n":                     "line 2: a header follows what may be a step, on line 1",
+		"0,2,x\nfrom,to,note\n2,3,y\n":            "line 2: a header follows",
+		"child,parent\n2,0\n":                     "line 1: cannot tell whether this line is a title or a header",
+		"child parent\n2 0\n":                     "line 1: cannot tell whether",
+		"# child,parent\n2,0\n":                   "line 1: cannot tell whether",
+		"# each receiver, then its sender\n2,0\n": "line 1: cannot tell whether",
+		"0,2,128\n2,3,128\n":                      "line 1: cannot tell the sender from the receiver",
+		"# nothing else\n":                        "line 1: cannot tell the sender",
+		",2\n2,3\n":                               "line 1: an empty cell",
+		"0,\n2,3\n":                               "line 1: an empty cell",
+		"0\n2,3\n":                                "line 1: the table has 2 columns",
+		"0;2\n2,3\n":                              "line 2: the table has 2 columns",
+		"O,2\n2,3\n":                              "line 1: not a rank: \"O\"",
+		"0,1,2\n2,3\n":                            "line 1: the table has 2 columns, but this row has 3",
+		"0,2\n" + strings.Repeat(",", (1<<20)+1):  "line 2: the line is past the limit of 1 MiB",
 	} {
 		wantRefusal(t, "a.csv", text, cause)
 	}

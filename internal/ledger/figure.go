@@ -31,7 +31,7 @@ func (l *Ledger) Sequence(faults ...Ref) []spec.Moment {
 	moments := make([]spec.Moment, len(shown))
 	for i, ref := range shown {
 		e := *l.At(ref)
-		moments[i] = spec.Moment{Rank: e.Rank, Label: l.Deed(ref) + Times(e.Span), Fault: slices.Contains(faults, ref)}
+		moments[i] = spec.Moment{Rank: e.Rank, Label: l.Describe(ref) + Times(e.Span), Fault: slices.Contains(faults, ref)}
 		if e.Action == model.Send {
 			moments[i].To = &e.Peer
 		}
@@ -82,4 +82,13 @@ func Times(s model.Span) string {
 		return fmt.Sprintf(" by %d", s.End)
 	}
 	return ""
+}
+
+// Places says where the first few of some events are.
+func (l *Ledger) Places(events ...Ref) []spec.Place {
+	var places []spec.Place
+	for _, ref := range events[:min(len(events), faultsDrawn)] {
+		places = append(places, spec.Place{Rank: l.At(ref).Rank, Event: new(int(ref)), Line: l.At(ref).Line})
+	}
+	return places
 }

@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
@@ -119,7 +120,7 @@ func (l *Ledger) At(ref Ref) *model.Event { return &l.Events[ref] }
 func IsMessage(e *model.Event) bool { return e.Action == model.Send || e.Action == model.Receive }
 
 // IsCast reports whether a collective's only input is the root's.
-func IsCast(op model.Op) bool { return op == model.Broadcast || op == model.Scatter }
+func IsCast(op model.Op) bool { return collective.Of(op).Input.RootOnly }
 
 // HasInput reports whether a live member brings something to each round.
 func (l *Ledger) HasInput(rank model.Rank) bool { return !IsCast(l.Op) || rank == l.Root }
@@ -153,8 +154,8 @@ func (l *Ledger) Where(ref Ref) string {
 	return ""
 }
 
-// Deed says what an event's rank does, as in "sends 5 to rank 0 in round 1".
-func (l *Ledger) Deed(ref Ref) string {
+// Describe says what an event's rank does, as in "sends 5 to rank 0 in round 1".
+func (l *Ledger) Describe(ref Ref) string {
 	e := l.At(ref)
 	value, with := "a message", ""
 	if e.Value != "" {
@@ -173,5 +174,5 @@ func (l *Ledger) Deed(ref Ref) string {
 
 // Tell says who does what, and where the file says so.
 func (l *Ledger) Tell(ref Ref) string {
-	return fmt.Sprintf("rank %d %s%s", l.At(ref).Rank, l.Deed(ref), l.Where(ref))
+	return fmt.Sprintf("rank %d %s%s", l.At(ref).Rank, l.Describe(ref), l.Where(ref))
 }

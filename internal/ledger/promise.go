@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -38,13 +39,14 @@ type promise struct {
 type judge func(rank model.Rank, result model.Value) *Flaw
 
 func (l *Ledger) judgeResults() {
+	row := collective.Of(l.Op)
 	rightIn := map[model.Value]model.Round{}
 	for _, calls := range l.Calls {
 		p := l.promiseOf(calls)
 		judge := p.judge()
 		for _, finish := range calls.Finishes {
 			e := l.At(finish)
-			if !l.GetsResult(e.Rank) || e.Value == "" && l.Op == model.Broadcast && e.Rank == l.Root {
+			if !l.GetsResult(e.Rank) || e.Value == "" && row.OneBuffer() && e.Rank == l.Root {
 				continue
 			}
 			if flaw := p.flaw(judge, e); flaw != nil {
@@ -53,7 +55,7 @@ func (l *Ledger) judgeResults() {
 				rightIn[e.Value] = e.Round
 			}
 		}
-		if l.Op == model.Broadcast || l.Op == model.AllReduce {
+		if row.SameForAll() {
 			l.demandAgreement(calls.Finishes)
 		}
 	}
@@ -112,15 +114,17 @@ func (l *Ledger) demandAgreement(finishes []Ref) {
 	}
 }
 
+// judge picks by the shape of the buffers. A trace writes one with a block for each member as a list of pairs.
 func (p promise) judge() judge {
+	row := collective.Of(p.Op)
 	switch {
 	case len(p.inputs) == 0:
 		return nil
-	case p.Op == model.Broadcast:
+	case row.OneBuffer():
 		return p.broadcast
-	case p.Op == model.Scatter:
+	case row.Input.PerMember():
 		return p.scatter()
-	case p.Op == model.Gather:
+	case row.Output.PerMember():
 		return remembering(p.gather)
 	case p.Combine == model.Append:
 		return remembering(p.appended)

@@ -75,9 +75,6 @@ func pairsOf(list model.Value) ([]pair, error) {
 	return pairs, nil
 }
 
-// Reduces reports whether a collective has an operator.
-func Reduces(op model.Op) bool { return op == model.Reduce || op == model.AllReduce }
-
 // CheckInput refuses a value that a rank cannot start with in a trace's collective.
 func CheckInput(t *model.Trace, rank model.Rank, value model.Value) error {
 	switch {
@@ -85,7 +82,7 @@ func CheckInput(t *model.Trace, rank model.Rank, value model.Value) error {
 	case t.Op == model.Scatter && rank == t.Root:
 		_, err := pairsOf(value)
 		return err
-	case !Reduces(t.Op) || t.Combine == "":
+	case !t.Op.Combines() || t.Combine == "":
 	case t.Combine == model.Append:
 		if value[0] != '[' {
 			return fmt.Errorf("%s is not a list, which append needs", Show(value))

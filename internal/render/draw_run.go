@@ -13,7 +13,7 @@ import (
 
 const (
 	maxSequenceRows = 120
-	maxLanes        = 10
+	maxLifelines    = 10
 	maxDrawnWaits   = 12
 	maxHistoryBytes = 600 << 10
 )
@@ -34,34 +34,34 @@ func (m *markup) figure(figure *spec.Figure) {
 	}
 }
 
-// lanesOf picks the ranks that get a lane of their own: those at fault, then those that act last.
-func lanesOf(moments []spec.Moment) (lanes []model.Rank, others bool) {
+// lifelinesOf picks the ranks that get a lifeline of their own: those at fault, then those that act last.
+func lifelinesOf(moments []spec.Moment) (lifelines []model.Rank, others bool) {
 	for _, faultsOnly := range []bool{true, false} {
 		for _, moment := range slices.Backward(moments) {
 			for _, rank := range []*model.Rank{&moment.Rank, moment.To} {
 				switch {
-				case rank == nil || faultsOnly && !moment.Fault || slices.Contains(lanes, *rank):
-				case len(lanes) < maxLanes:
-					lanes = append(lanes, *rank)
+				case rank == nil || faultsOnly && !moment.Fault || slices.Contains(lifelines, *rank):
+				case len(lifelines) < maxLifelines:
+					lifelines = append(lifelines, *rank)
 				default:
 					others = true
 				}
 			}
 		}
 	}
-	slices.Sort(lanes)
-	return lanes, others
+	slices.Sort(lifelines)
+	return lifelines, others
 }
 
-// sequence draws a run: a lane for each rank, time going down, and each moment in words at the side.
+// sequence draws a run: a lifeline for each rank, time going down, and each moment in words at the side.
 func (m *markup) sequence(sequence []spec.Moment) {
 	moments, before := aroundFault(sequence, maxSequenceRows)
-	lanes, others := lanesOf(moments)
+	lifelines, others := lifelinesOf(moments)
 	var names []string
-	pitch := min(110, 400/float64(len(lanes)))
-	for _, rank := range lanes {
+	pitch := min(110, 400/float64(len(lifelines)))
+	for _, rank := range lifelines {
 		names = append(names, fmt.Sprint(rank))
-		if len(lanes) <= 6 {
+		if len(lifelines) <= 6 {
 			names[len(names)-1] = fmt.Sprint("rank ", rank)
 		}
 	}
@@ -72,10 +72,10 @@ func (m *markup) sequence(sequence []spec.Moment) {
 		pitch = max(pitch, textWidth(name)+24)
 	}
 	laneOf := func(rank model.Rank) float64 {
-		if i := slices.Index(lanes, rank); i >= 0 {
+		if i := slices.Index(lifelines, rank); i >= 0 {
 			return float64(i) * pitch
 		}
-		return float64(len(lanes)) * pitch
+		return float64(len(lifelines)) * pitch
 	}
 	const lineHeight, padding = 17, 5
 	left, textAt := -pitch/2-36, (float64(len(names))-0.5)*pitch+8

@@ -5,42 +5,30 @@ import (
 	"math"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/waits"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
 // waitCycle returns the positions of some waits that come round to where they began, in order.
-func waitCycle(waits []spec.Wait) []int {
-	of := map[model.Rank][]int{}
-	for i, wait := range waits {
-		of[wait.Rank] = append(of[wait.Rank], i)
+func waitCycle(all []spec.Wait) []int {
+	var waiting []model.Rank
+	awaited := map[model.Rank][]model.Rank{}
+	for _, wait := range all {
+		waiting = append(waiting, wait.Rank)
+		awaited[wait.Rank] = append(awaited[wait.Rank], wait.For)
 	}
-	type visit struct {
-		rank  model.Rank
-		tried int
-	}
-	onPath, seen := map[model.Rank]int{}, map[model.Rank]bool{}
-	for _, start := range waits {
-		for path := []visit{{rank: start.Rank}}; len(path) > 0; {
-			top := &path[len(path)-1]
-			if top.tried == 0 && seen[top.rank] || top.tried == len(of[top.rank]) {
-				delete(onPath, top.rank)
-				path = path[:len(path)-1]
-				continue
-			}
-			onPath[top.rank], seen[top.rank] = len(path)-1, true
-			next := waits[of[top.rank][top.tried]].For
-			top.tried++
-			if at, closes := onPath[next]; closes {
-				var cycle []int
-				for _, v := range path[at:] {
-					cycle = append(cycle, of[v.rank][v.tried-1])
-				}
-				return cycle
-			}
-			path = append(path, visit{rank: next})
+	for cause := range waits.Causes(slices.Values(waiting), func(rank model.Rank) []model.Rank { return awaited[rank] }) {
+		if !cause.Cycle {
+			continue
 		}
+		var positions []int
+		for i, rank := range cause.Nodes {
+			next := cause.Nodes[(i+1)%len(cause.Nodes)]
+			positions = append(positions, slices.IndexFunc(all, func(w spec.Wait) bool { return w.Rank == rank && w.For == next }))
+		}
+		return positions
 	}
 	return nil
 }

@@ -113,3 +113,12 @@ func escapedWord(arg string) string {
 	}
 	return "$'" + out.String() + "'"
 }
+
+// Choices writes "a, b or c".
+func Choices(items []string) string {
+	if len(items) < 2 {
+		return strings.Join(items, "")
+	}
+	last := len(items) - 1
+	return strings.Join(items[:last], ", ") + " or " + items[last]
+}

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -86,10 +87,10 @@ func (p *Program) SetInPlace() {
 		if !ok || call.InputLen(member) == 0 || call.OutputLen(member) == 0 {
 			continue
 		}
-		switch call.Op {
-		case model.Gather, model.AllGather:
+		switch row := collective.Of(call.Op); {
+		case row.Output.Blocks == collective.Each:
 			process.Shift = call.BlockStart(member)
-		case model.Scatter, model.ReduceScatter:
+		case row.Input.Blocks == collective.Each:
 			process.Shift = -call.BlockStart(member)
 		}
 	}

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
@@ -66,7 +67,7 @@ func (m callMeeting) check() {
 	if !sound {
 		return
 	}
-	exchange := m.callers[0].Op == model.Exchange
+	exchange := collective.Of(m.callers[0].Op).Lengths
 	if !exchange {
 		m.checkAmounts(senders, receivers)
 	}
@@ -106,14 +107,12 @@ func (m callMeeting) sameCall() bool {
 func (m callMeeting) ends() (senders, receivers []callEnd) {
 	for i := range m.callers {
 		c := &m.callers[i]
-		op, isRoot := c.Op, c.rank == c.Root
-		if isRoot || op != model.Broadcast && op != model.Scatter {
-			senders = append(senders, callEnd{c, c.Send, model.Index(i), "sends",
-				op.Pairwise() || op == model.Scatter || op == model.ReduceScatter})
+		row, isRoot := collective.Of(c.Op), c.rank == c.Root
+		if row.Input.IsAt(isRoot) {
+			senders = append(senders, callEnd{c, c.Send, model.Index(i), "sends", row.Input.PerMember()})
 		}
-		if isRoot && op != model.Broadcast || !isRoot && !op.Inward() || !op.Rooted() {
-			receivers = append(receivers, callEnd{c, c.Receive, model.Index(i), "receives",
-				op.Pairwise() || op == model.Gather || op == model.AllGather})
+		if row.Output.IsAt(isRoot) && (!isRoot || !row.OneBuffer()) {
+			receivers = append(receivers, callEnd{c, c.Receive, model.Index(i), "receives", row.Output.PerMember()})
 		}
 	}
 	return senders, receivers

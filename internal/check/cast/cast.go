@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
@@ -18,9 +19,8 @@ const (
 	Ordered Listing = true // the list must also run from top to bottom
 )
 
-// Laws returns the laws that [Cast] checks on a schedule of that op.
-func Laws(op model.Op, listing Listing) []spec.Law {
-	laws := []spec.Law{spec.CastIngress, spec.CastMembersOnly, spec.CastLiveOnly}
+func contractLaws(op model.Op, listing Listing) []spec.Law {
+	laws := append(make([]spec.Law, 0, 6), spec.CastIngress, spec.CastMembersOnly, spec.CastLiveOnly)
 	if op.Inward() {
 		laws = append(laws, spec.CastConverge)
 	} else {
@@ -32,9 +32,9 @@ func Laws(op model.Op, listing Listing) []spec.Law {
 	return laws
 }
 
-// Contract checks the cast-routing contract on a schedule whose group is valid. It reports causes: the
+// contract checks the cast-routing contract on a schedule whose group is valid. It reports causes: the
 // ranks below a missing step are counted in that step's finding. Steps are numbered from 1.
-func Contract(s model.Schedule, listing Listing) spec.Findings {
+func contract(s model.Schedule, listing Listing) spec.Findings {
 	passes := maxPasses
 	if listing == Ordered {
 		passes = 1
@@ -88,7 +88,8 @@ func (d *diagnosis) blame(n node, law spec.Law, kind spec.Kind, message func() s
 	if d.listing == Ordered && (d.looped[n] || d.sendsEarly(n)) {
 		finding.Breaks = append(finding.Breaks, spec.CastCausal)
 	}
-	d.findings.AddFunc(finding, func() string {
+	check.Add(&d.findings, finding, func(f *spec.Finding) string {
+		f.Places = d.placesOf(n)
 		switch {
 		case cut.count == 0:
 			return message()
@@ -98,6 +99,18 @@ func (d *diagnosis) blame(n node, law spec.Law, kind spec.Kind, message func() s
 		return fmt.Sprintf("%s, which cuts off %s: %s", message(), words.Count(cut.count, "rank"),
 			words.List(cut.first, cut.count))
 	})
+}
+
+// placesOf lists the first few steps that lead to a node, and the first that leads from it.
+func (d *diagnosis) placesOf(n node) []spec.Place {
+	var places []spec.Place
+	repeats := d.again[n][:min(len(d.again[n]), 2)]
+	for _, e := range slices.Concat([]edge{d.firstIn[n]}, repeats, []edge{d.firstOut[n]}) {
+		if e != 0 {
+			places = append(places, spec.Place{Rank: d.rank(n), Step: new(d.number(e))})
+		}
+	}
+	return places
 }
 
 func (d *diagnosis) sendsEarly(n node) bool {
@@ -225,7 +238,10 @@ func (d *diagnosis) checkRepeats() {
 		if d.entered[n] > 0 {
 			finding.Kind = "entry"
 		}
-		d.findings.AddFunc(finding, func() string { return d.repeat(n, times) })
+		check.Add(&d.findings, finding, func(f *spec.Finding) string {
+			f.Places = d.placesOf(n)
+			return d.repeat(n, times)
+		})
 	}
 }
 
@@ -236,7 +252,10 @@ func (d *diagnosis) checkOrder() {
 	for n := range node(len(d.marked)) {
 		if d.firstIn[n] != 0 && d.sendsEarly(n) && !d.looped[n] && d.live(n) {
 			finding := spec.Finding{Law: spec.CastCausal, Kind: "early", Ranks: []model.Rank{d.rank(n)}}
-			d.findings.AddFunc(finding, func() string { return d.early(n) })
+			check.Add(&d.findings, finding, func(f *spec.Finding) string {
+				f.Places = d.placesOf(n)
+				return d.early(n)
+			})
 		}
 	}
 }

@@ -35,7 +35,7 @@ func Traffic(t model.Traffic) spec.Findings {
 		return findings
 	}
 	const pieces = "; totals cannot show whether an algorithm that moves data in pieces is right"
-	if findings := Contract(tree, AsSet); len(findings) > 0 {
+	if findings := contract(tree, AsSet); len(findings) > 0 {
 		return cannotTell(t.Op, "not-a-tree", "the library's messages are not a tree from rank %d%s", t.Root, pieces)
 	}
 	own := slices.DeleteFunc(slices.Clone(t.Flows), func(flow model.Flow) bool { return flow.Application })

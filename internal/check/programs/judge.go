@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
@@ -18,7 +19,7 @@ type Judge struct {
 	// verdicts remembers what is wrong, if anything, with each combination that was judged.
 	verdicts map[judged]spec.Kind
 	// run, if there is one, knows which step did what.
-	run       *programCheck
+	run       *checker
 	want, got []spec.Value
 }
 
@@ -59,8 +60,8 @@ func (j *Judge) Final(memory []spec.Value) (findings spec.Findings) {
 		for slot := 0; slot < j.layout.Len(rank, program.Input) && !process.InPlace && !j.stopped(); slot++ {
 			cell, _ := j.layout.Cell(rank, program.Input.At(slot))
 			if memory[cell] != j.terms.Input(model.Element{Rank: process.Rank, Slot: slot}) {
-				findings.AddFunc(j.finding(spec.DataInputKept, "overwritten", rank), func() string {
-					return fmt.Sprintf("rank %d, input %d: ends as %s%s", process.Rank, slot, j.flat(memory[cell]), j.writtenBy(cell))
+				check.Add(&findings, j.finding(spec.DataInputKept, "overwritten", rank), func(f *spec.Finding) string {
+					return fmt.Sprintf("rank %d, input %d: ends as %s%s", process.Rank, slot, j.flat(memory[cell]), j.writtenBy(f, cell))
 				})
 			}
 		}
@@ -80,9 +81,9 @@ func (j *Judge) finding(law spec.Law, kind spec.Kind, ranks ...model.Index) spec
 
 func (j *Judge) checkOutputs(findings *spec.Findings, memory []spec.Value, call int) {
 	meaning := j.meanings[call]
-	// In an all-reduce, agreed holds the first right value of each slot.
+	// Where all get the same combination, agreed holds the first right value of each slot.
 	var agreed []outputSlot
-	if meaning.Op == model.AllReduce {
+	if sharesResult(meaning.Op) {
 		agreed = make([]outputSlot, meaning.OutputLen(0))
 	}
 	for member, part := range j.layout.Parts[call] {
@@ -100,7 +101,8 @@ func (j *Judge) checkOutputs(findings *spec.Findings, memory []spec.Value, call 
 			case kind == "out-of-order":
 				findings.AddFunc(j.finding(spec.DataOrder, kind, out.rank), func() string { return j.explainOrder(out) })
 			case kind != "":
-				findings.AddFunc(j.finding(spec.DataResult, kind, out.rank), func() string { return j.explainValue(out, cell) })
+				check.Add(findings, j.finding(spec.DataResult, kind, out.rank),
+					func(f *spec.Finding) string { return j.explainValue(f, out, cell) })
 			case agreed == nil:
 			case agreed[slot].value == spec.Undefined:
 				agreed[slot] = out

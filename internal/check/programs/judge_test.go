@@ -25,7 +25,7 @@ func TestAJudgeWithoutARunNamesNoStep(t *testing.T) {
 func TestAJudgeRemembersCombinationsButNotCopies(t *testing.T) {
 	for op, want := range map[model.Op]int{model.AllGather: 0, model.AllReduce: 4} {
 		p := testkit.Must(testkit.Must(program.FindAlgorithm("ring", op)).Program(collectiveOn(op, 4, 4)))
-		c := testkit.Must(newProgramCheck(t.Context(), p, Assumptions{}))
+		c := testkit.Must(newChecker(t.Context(), p, Assumptions{}))
 		if found := c.check().Findings; found != nil || len(c.judge.verdicts) != want {
 			t.Errorf("%s: %d verdicts are remembered, want %d; findings: %v", op, len(c.judge.verdicts), want, found)
 		}

@@ -7,8 +7,8 @@ import (
 	"github.com/tilecheck/tilecheck/model"
 )
 
-// precedence asks whether one step happens before another in every run.
-type precedence struct {
+// orderQuery asks whether one step happens before another in every run.
+type orderQuery struct {
 	earlier, later stepNo
 	// about is the asker's own note.
 	about int32
@@ -16,12 +16,12 @@ type precedence struct {
 	beforeReady bool
 }
 
-// stepOrder answers such questions about a run. A vector clock for each message would cost time in
+// happensBefore answers such questions about a run. A vector clock for each message would cost time in
 // proportion to the number of ranks, so it looks for a path instead, by the cheapest means first.
 //
 // Besides the steps it has one event for each rank's return, numbered after them.
-type stepOrder struct {
-	*programRun
+type happensBefore struct {
+	*scheduler
 	// events lists what happened, causes first, and time is each one's position there.
 	events []stepNo
 	time   []int32
@@ -47,13 +47,13 @@ type sweepMark struct {
 	latest stepNo
 }
 
-func newStepOrder(r *programRun) *stepOrder { return &stepOrder{programRun: r} }
+func newHappensBefore(r *scheduler) *happensBefore { return &happensBefore{scheduler: r} }
 
-func (o *stepOrder) returnOf(rank model.Index) stepNo { return stepNo(len(o.owner) + int(rank)) }
+func (o *happensBefore) returnOf(rank model.Index) stepNo { return stepNo(len(o.owner) + int(rank)) }
 
-func (o *stepOrder) isReturn(n stepNo) bool { return int(n) >= len(o.owner) }
+func (o *happensBefore) isReturn(n stepNo) bool { return int(n) >= len(o.owner) }
 
-func (o *stepOrder) rankOf(n stepNo) model.Index {
+func (o *happensBefore) rankOf(n stepNo) model.Index {
 	if o.isReturn(n) {
 		return model.Index(int(n) - len(o.owner))
 	}
@@ -61,10 +61,10 @@ func (o *stepOrder) rankOf(n stepNo) model.Index {
 }
 
 // causes appends the events that n directly follows. The last is the one that data most likely came by.
-func (o *stepOrder) causes(list []stepNo, n stepNo) []stepNo {
+func (o *happensBefore) causes(list []stepNo, n stepNo) []stepNo {
 	if o.isReturn(n) {
-		for t := range o.strands[o.rankOf(n)] {
-			if s := &o.strands[o.rankOf(n)][t]; s.next > 0 {
+		for t := range o.threads[o.rankOf(n)] {
+			if s := &o.threads[o.rankOf(n)][t]; s.next > 0 {
 				list = append(list, s.at()-1)
 			}
 		}
@@ -78,7 +78,7 @@ func (o *stepOrder) causes(list []stepNo, n stepNo) []stepNo {
 		list = append(o.appendHandover(list, n-1), n-1)
 	}
 	for _, on := range o.stepAt(n).After {
-		release := o.released[o.strands[s.rank][on.Thread].first+stepNo(on.Step)]
+		release := o.released[o.threads[s.rank][on.Thread].first+stepNo(on.Step)]
 		list = append(o.appendHandover(list, release), release)
 	}
 	if o.match[n] != noStep {
@@ -88,7 +88,7 @@ func (o *stepOrder) causes(list []stepNo, n stepNo) []stepNo {
 }
 
 // appendHandover appends the other half of a step's rendezvous, if it has one.
-func (o *stepOrder) appendHandover(list []stepNo, n stepNo) []stepNo {
+func (o *happensBefore) appendHandover(list []stepNo, n stepNo) []stepNo {
 	if receive, ok := o.handover[n]; ok {
 		return append(list, receive)
 	}
@@ -96,7 +96,7 @@ func (o *stepOrder) appendHandover(list []stepNo, n stepNo) []stepNo {
 }
 
 // stuckReceives returns the receives that were reached but never got a message.
-func (r *programRun) stuckReceives() (steps []stepNo) {
+func (r *scheduler) stuckReceives() (steps []stepNo) {
 	for s := range r.unfinished {
 		if _, waits := r.awaited(s); !waits && s.step().Kind.Receives() {
 			steps = append(steps, s.at())
@@ -105,10 +105,10 @@ func (r *programRun) stuckReceives() (steps []stepNo) {
 	return steps
 }
 
-func (o *stepOrder) prepare() {
-	total := len(o.owner) + len(o.strands)
+func (o *happensBefore) prepare() {
+	total := len(o.owner) + len(o.threads)
 	o.events = append(append(make([]stepNo, 0, total), o.ran...), o.stuckReceives()...)
-	for rank := range model.Index(len(o.strands)) {
+	for rank := range model.Index(len(o.threads)) {
 		o.events = append(o.events, o.returnOf(rank))
 	}
 	o.released = make([]stepNo, len(o.owner)+1)
@@ -125,7 +125,7 @@ func (o *stepOrder) prepare() {
 }
 
 // labelForest hangs each event under its last cause. A chunk's journey round a ring is then one branch.
-func (o *stepOrder) labelForest() {
+func (o *happensBefore) labelForest() {
 	parent := make([]stepNo, len(o.time))
 	o.enter, o.span = make([]int32, len(o.time)), make([]int32, len(o.time))
 	var causes []stepNo
@@ -154,15 +154,15 @@ const unprovenKept = 16
 
 // unproven returns questions whose answer is no: none if all are yes, and otherwise at least one.
 // It uses up its argument.
-func (o *stepOrder) unproven(questions []precedence) []precedence {
-	questions = slices.DeleteFunc(questions, func(q precedence) bool { return o.inThread(q.earlier, q.later) })
+func (o *happensBefore) unproven(questions []orderQuery) []orderQuery {
+	questions = slices.DeleteFunc(questions, func(q orderQuery) bool { return o.inThread(q.earlier, q.later) })
 	if len(questions) == 0 {
 		return nil
 	}
 	if o.events == nil {
 		o.prepare()
 	}
-	questions = slices.DeleteFunc(questions, func(q precedence) bool {
+	questions = slices.DeleteFunc(questions, func(q orderQuery) bool {
 		return slices.ContainsFunc(o.goals(q), func(goal stepNo) bool {
 			offset := o.enter[goal] - o.enter[q.earlier]
 			return offset >= 0 && offset < o.span[q.earlier]
@@ -172,16 +172,16 @@ func (o *stepOrder) unproven(questions []precedence) []precedence {
 		return nil
 	}
 	if o.marks == nil {
-		o.marks, o.byRank = make([]sweepMark, len(o.time)), make([][]stepNo, len(o.strands))
+		o.marks, o.byRank = make([]sweepMark, len(o.time)), make([][]stepNo, len(o.threads))
 		for _, n := range o.events {
 			o.byRank[o.rankOf(n)] = append(o.byRank[o.rankOf(n)], n)
 		}
 	}
-	byThread := map[stepNo][]precedence{}
+	byThread := map[stepNo][]orderQuery{}
 	for _, q := range questions {
 		byThread[o.owner[q.earlier].first] = append(byThread[o.owner[q.earlier].first], q)
 	}
-	var failed []precedence
+	var failed []orderQuery
 	for _, first := range slices.Sorted(maps.Keys(byThread)) {
 		if len(failed) >= unprovenKept || o.ctx.Err() != nil {
 			break
@@ -193,7 +193,7 @@ func (o *stepOrder) unproven(questions []precedence) []precedence {
 }
 
 // goals returns the events to one of which a path must lead. They are valid until the next call.
-func (o *stepOrder) goals(q precedence) []stepNo {
+func (o *happensBefore) goals(q orderQuery) []stepNo {
 	if !q.beforeReady {
 		o.goalList = append(o.goalList[:0], q.later)
 	} else if o.goalList = o.causes(o.goalList[:0], q.later); o.match[q.later] != noStep {
@@ -203,14 +203,14 @@ func (o *stepOrder) goals(q precedence) []stepNo {
 }
 
 // inThread reports whether later is earlier itself, or follows it in the same thread.
-func (o *stepOrder) inThread(earlier, later stepNo) bool {
+func (o *happensBefore) inThread(earlier, later stepNo) bool {
 	return !o.isReturn(later) && earlier <= later && o.owner[earlier] == o.owner[later]
 }
 
 // nearEvents bounds the search for a short path, such as that of an acknowledgement.
 const nearEvents = 64
 
-func (o *stepOrder) isNear(q precedence) bool {
+func (o *happensBefore) isNear(q orderQuery) bool {
 	o.pass++
 	queue := append(make([]stepNo, 0, 2*nearEvents), o.goals(q)...)
 	for i := 0; i < min(len(queue), nearEvents); i++ {
@@ -227,7 +227,7 @@ func (o *stepOrder) isNear(q precedence) bool {
 }
 
 // sweep drops the questions that a path through the given events answers. All are about one earlier thread.
-func (o *stepOrder) sweep(events []stepNo, questions []precedence) []precedence {
+func (o *happensBefore) sweep(events []stepNo, questions []orderQuery) []orderQuery {
 	if len(questions) == 0 {
 		return nil
 	}
@@ -254,7 +254,7 @@ func (o *stepOrder) sweep(events []stepNo, questions []precedence) []precedence 
 		}
 		o.marks[n] = sweepMark{o.pass, latest}
 	}
-	return slices.DeleteFunc(questions, func(q precedence) bool {
+	return slices.DeleteFunc(questions, func(q orderQuery) bool {
 		return slices.ContainsFunc(o.goals(q), func(goal stepNo) bool {
 			return o.marks[goal].pass == o.pass && o.marks[goal].latest >= q.earlier
 		})
@@ -262,10 +262,10 @@ func (o *stepOrder) sweep(events []stepNo, questions []precedence) []precedence 
 }
 
 // racyRanks says for each rank whether anything but one thread can touch its memory.
-func (r *programRun) racyRanks() []bool {
-	racy := make([]bool, len(r.strands))
-	for rank, strands := range r.strands {
-		racy[rank] = len(strands) > 1 || len(strands) == 1 && strands[0].lent
+func (r *scheduler) racyRanks() []bool {
+	racy := make([]bool, len(r.threads))
+	for rank, threads := range r.threads {
+		racy[rank] = len(threads) > 1 || len(threads) == 1 && threads[0].lent
 	}
 	return racy
 }

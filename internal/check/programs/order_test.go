@@ -11,14 +11,14 @@ import (
 	"github.com/tilecheck/tilecheck/model"
 )
 
-func stepOrderOf(t *testing.T, text string) *stepOrder {
+func stepOrderOf(t *testing.T, text string) *happensBefore {
 	t.Helper()
-	c := testkit.Must(newProgramCheck(t.Context(), programOf(text, collectiveOn(model.AllReduce, 3, 0)), Assumptions{}))
+	c := testkit.Must(newChecker(t.Context(), programOf(text, collectiveOn(model.AllReduce, 3, 0)), Assumptions{}))
 	c.runWithLeastBuffer()
-	return newStepOrder(c.programRun)
+	return newHappensBefore(c.scheduler)
 }
 
-func plainlyPrecedes(o *stepOrder, earlier, later stepNo) bool {
+func plainlyPrecedes(o *happensBefore, earlier, later stepNo) bool {
 	return earlier == later || slices.ContainsFunc(o.causes(nil, later), func(cause stepNo) bool {
 		return plainlyPrecedes(o, earlier, cause)
 	})
@@ -32,10 +32,10 @@ func TestEachSearchForAPathAgreesWithAPlainOne(t *testing.T) {
 		o.prepare()
 		for _, earlier := range o.ran {
 			for _, later := range o.ran {
-				q, want := precedence{earlier: earlier, later: later}, plainlyPrecedes(o, earlier, later)
-				got := []bool{len(o.unproven([]precedence{q})) == 0}
+				q, want := orderQuery{earlier: earlier, later: later}, plainlyPrecedes(o, earlier, later)
+				got := []bool{len(o.unproven([]orderQuery{q})) == 0}
 				if o.marks != nil {
-					got = append(got, o.isNear(q), len(o.sweep(o.events, []precedence{q})) == 0, o.isNear(q))
+					got = append(got, o.isNear(q), len(o.sweep(o.events, []orderQuery{q})) == 0, o.isNear(q))
 				}
 				if slices.Contains(got, !want) {
 					t.Fatalf("%s: %s before %s is %v, not %v", text, o.where(earlier), o.where(later), want, got)
@@ -52,7 +52,7 @@ func TestEachSearchForAPathAgreesWithAPlainOne(t *testing.T) {
 // Rings of many ranks are quick to check only because of this.
 func TestAChunksJourneyIsOrderedWithoutASearch(t *testing.T) {
 	o := stepOrderOf(t, "0: =s0; =s1 | 1: s0 >2 | 2: <1 =s0 >3 | 3: <2 =s0 | 3: <4 =s1 @0.0 | 4: s0 >3")
-	questions := []precedence{{earlier: 2, later: 3}, {earlier: 2, later: 4}, {earlier: 4, later: 5, beforeReady: true}}
+	questions := []orderQuery{{earlier: 2, later: 3}, {earlier: 2, later: 4}, {earlier: 4, later: 5, beforeReady: true}}
 	if open := o.unproven(questions); open != nil || o.marks != nil {
 		t.Errorf("%v are open, and %d events were set up for a search", open, len(o.marks))
 	}
@@ -62,7 +62,7 @@ func TestASweepVisitsOnlyTheEventsBetweenItsSteps(t *testing.T) {
 	o := stepOrderOf(t, "0: =s0; =s0; =s0; s0 >1 | 1: <0 =s0; =s0; =s0")
 	o.prepare()
 	o.marks = make([]sweepMark, len(o.time))
-	open := o.sweep(o.events, []precedence{{earlier: 2, later: 5}})
+	open := o.sweep(o.events, []orderQuery{{earlier: 2, later: 5}})
 	var visited []int
 	for n, mark := range o.marks {
 		if mark.pass != 0 {
@@ -91,7 +91,7 @@ func TestARunStopsSoonAfterItIsInterrupted(t *testing.T) {
 				stop()
 			}
 			steps := 0
-			newProgramRun(ctx, p, func(*strand, parcel) payload {
+			newScheduler(ctx, p, func(*thread, message) payload {
 				if steps++; steps == after {
 					stop()
 				}

@@ -7,7 +7,7 @@ import (
 
 // addBackPressure adds the order that comes from a sender's waiting for room. The run must have kept
 // within the buffer.
-func (o *stepOrder) addBackPressure(buffer int) {
+func (o *happensBefore) addBackPressure(buffer int) {
 	if !slices.Contains(o.racyRanks(), true) {
 		return
 	}
@@ -15,21 +15,21 @@ func (o *stepOrder) addBackPressure(buffer int) {
 		o.addHandovers()
 		return
 	}
-	sends, receives := map[wireKey][]stepNo{}, map[wireKey][]stepNo{}
+	sends, receives := map[endpoints][]stepNo{}, map[endpoints][]stepNo{}
 	for _, n := range o.ran {
 		if send := o.match[n]; send != noStep {
-			key := outLane(o.owner[send], o.stepAt(send)).wireKey
+			key := sendEnvelope(o.owner[send], o.stepAt(send)).endpoints
 			receives[key] = append(receives[key], n)
 		}
 		if step := o.stepAt(n); step.Kind.Sends() {
-			key := outLane(o.owner[n], step).wireKey
+			key := sendEnvelope(o.owner[n], step).endpoints
 			sends[key] = append(sends[key], n)
 		}
 	}
 	pressure := map[stepNo]stepNo{}
 	o.chancePressure = map[stepNo]stepNo{}
-	for _, w := range o.realWires {
-		sent, received, into := sends[w.wireKey], receives[w.wireKey], pressure
+	for _, w := range o.connections {
+		sent, received, into := sends[w.endpoints], receives[w.endpoints], pressure
 		if len(sent) > buffer && (!o.inSequence(sent) || !o.inSequence(received)) {
 			into = o.chancePressure
 		}
@@ -41,18 +41,18 @@ func (o *stepOrder) addBackPressure(buffer int) {
 }
 
 // inSequence reports whether some steps come in this order in every run.
-func (o *stepOrder) inSequence(steps []stepNo) bool {
-	var questions []precedence
+func (o *happensBefore) inSequence(steps []stepNo) bool {
+	var questions []orderQuery
 	for i := 1; i < len(steps); i++ {
 		if !o.inThread(steps[i-1], steps[i]) {
-			questions = append(questions, precedence{earlier: steps[i-1], later: steps[i]})
+			questions = append(questions, orderQuery{earlier: steps[i-1], later: steps[i]})
 		}
 	}
 	return len(o.unproven(questions)) == 0
 }
 
 // addHandovers ends each send with the last receive of its chain, since a chain runs as one.
-func (o *stepOrder) addHandovers() {
+func (o *happensBefore) addHandovers() {
 	o.handover = map[stepNo]stepNo{}
 	for _, n := range slices.Backward(o.ran) {
 		if send := o.match[n]; send != noStep {
@@ -67,8 +67,8 @@ func (o *stepOrder) addHandovers() {
 
 // asItRan returns the order in which every sender waits for the receive that made room for it in this run.
 // Whatever keeps that order is a possible run, so steps that it leaves unordered really are.
-func (o *stepOrder) asItRan() *stepOrder {
-	strict := newStepOrder(o.programRun)
+func (o *happensBefore) asItRan() *happensBefore {
+	strict := newHappensBefore(o.scheduler)
 	strict.pressure = maps.Clone(o.pressure)
 	maps.Copy(strict.pressure, o.chancePressure)
 	return strict

@@ -12,11 +12,11 @@ import (
 // accessLog turns the accesses of a run into questions of order: each access must follow the cell's last
 // write, and a write must follow the reads since then.
 type accessLog struct {
-	*stepOrder
+	*happensBefore
 	layout    *program.Layout
 	cells     []cellHistory
 	reads     []cellRead
-	questions []precedence
+	questions []orderQuery
 }
 
 // cellHistory counts steps and reads from 1, so that its zero value is an untouched cell.
@@ -32,7 +32,7 @@ type cellRead struct {
 
 func (l *accessLog) ask(earlier, later stepNo, cell program.Cell) {
 	if !l.inThread(earlier, later) {
-		l.questions = appendNew(l.questions, precedence{earlier: earlier, later: later, about: int32(cell)})
+		l.questions = appendNew(l.questions, orderQuery{earlier: earlier, later: later, about: int32(cell)})
 	}
 }
 
@@ -62,7 +62,7 @@ func (l *accessLog) access(n stepNo, rank model.Index, first program.Slot, count
 }
 
 // checkRaces reports whether it found one, or could not rule one out.
-func (c *programCheck) checkRaces(order *stepOrder) bool {
+func (c *checker) checkRaces(order *happensBefore) bool {
 	races, loans := c.findRaces(order), c.openLoans(order)
 	if len(races)+len(loans) == 0 {
 		return false
@@ -84,18 +84,16 @@ func (c *programCheck) checkRaces(order *stepOrder) bool {
 }
 
 // lawsOfRaces lists the law against races, and those that a race can break.
-func (c *programCheck) lawsOfRaces() []spec.Law {
-	return slices.DeleteFunc(c.lawsOfTheRun(), func(law spec.Law) bool {
-		return law != spec.ProgramRace && law.Family() != "data"
-	})
+func (c *checker) lawsOfRaces() []spec.Law {
+	return c.lawsWhere(func(law spec.Law) bool { return law == spec.ProgramRace || isOfData(law) })
 }
 
-func (c *programCheck) findRaces(order *stepOrder) (races []precedence) {
+func (c *checker) findRaces(order *happensBefore) (races []orderQuery) {
 	racy := c.racyRanks()
 	if !slices.Contains(racy, true) {
 		return nil
 	}
-	log := accessLog{stepOrder: order, layout: c.machine.Layout, cells: make([]cellHistory, c.machine.Cells)}
+	log := accessLog{happensBefore: order, layout: c.machine.Layout, cells: make([]cellHistory, c.machine.Cells)}
 	// In a rendezvous the sender waits until its buffer has been read, so lending changes nothing.
 	lends := func(step *program.Step) bool { return step.Lend && (c.assume.Buffer == nil || *c.assume.Buffer > 0) }
 	// Each rank's accesses are taken together, which is kinder to the cache. A borrower is listed as ^n.
@@ -143,22 +141,23 @@ func (l *accessLog) borrow(receive stepNo, lender model.Index, send *program.Ste
 	}
 }
 
-func (c *programCheck) blameRace(order *stepOrder, race precedence) {
+func (c *checker) blameRace(order *happensBefore, race orderQuery) {
 	cell := program.Cell(race.about)
-	rank, slot, first := c.describeAccess(race.earlier, cell)
-	finding := spec.Finding{Law: spec.ProgramRace, Kind: "race", Ranks: []model.Rank{c.rank(rank)}}
+	finding := spec.Finding{Law: spec.ProgramRace, Kind: "race"}
+	rank, slot, first := c.describeAccess(&finding, race.earlier, cell)
 	second := fmt.Sprintf("rank %d returns, which lets its caller write it", c.rank(rank))
 	if order.isReturn(race.later) {
 		finding.Kind = "returns-early"
 	} else {
-		_, _, second = c.describeAccess(race.later, cell)
+		_, _, second = c.describeAccess(&finding, race.later, cell)
 	}
+	finding.Ranks = []model.Rank{c.rank(rank)}
 	finding.Message = fmt.Sprintf("rank %d, %v: %s and %s, in either order", c.rank(rank), slot, first, second)
 	c.findings.Add(finding)
 }
 
-// describeAccess says how a step touches a cell, and whose slot that is.
-func (c *programCheck) describeAccess(n stepNo, cell program.Cell) (model.Index, program.Slot, string) {
+// describeAccess says how a step touches a cell, and whose slot that is. It cites the step in a finding.
+func (c *checker) describeAccess(f *spec.Finding, n stepNo, cell program.Cell) (model.Index, program.Slot, string) {
 	covers := func(rank model.Index, first program.Slot, count int) (program.Slot, bool) {
 		start, _ := c.machine.Cell(rank, first)
 		slot := first.Plus(int(cell - start))
@@ -167,12 +166,12 @@ func (c *programCheck) describeAccess(n stepNo, cell program.Cell) (model.Index,
 	}
 	rank, step := c.owner[n].rank, c.stepAt(n)
 	if slot, ok := covers(rank, step.Dst, step.Len()); ok && step.Kind.Writes() {
-		return rank, slot, c.where(n) + " writes it"
+		return rank, slot, c.cite(f, n) + " writes it"
 	}
 	if slot, ok := covers(rank, step.Src, step.Len()); ok && step.Kind.Reads() {
-		return rank, slot, c.where(n) + " reads it"
+		return rank, slot, c.cite(f, n) + " reads it"
 	}
 	send := c.match[n]
 	slot, _ := covers(c.owner[send].rank, c.stepAt(send).Src, c.stepAt(send).Len())
-	return c.owner[send].rank, slot, fmt.Sprintf("%s reads it, lent by %s,", c.where(n), c.where(send))
+	return c.owner[send].rank, slot, fmt.Sprintf("%s reads it, lent by %s,", c.cite(f, n), c.cite(f, send))
 }

@@ -109,26 +109,26 @@ func (j *Judge) slotName(out outputSlot) string {
 	return fmt.Sprintf("rank %d, %v", j.program.Ranks[out.rank].Rank, out.slot)
 }
 
-func (j *Judge) writtenBy(cell program.Cell) string {
+func (j *Judge) writtenBy(f *spec.Finding, cell program.Cell) string {
 	if j.run == nil || j.run.writer[cell] == noStep {
 		return ""
 	}
-	return ", written by " + j.run.where(j.run.writer[cell])
+	return ", written by " + j.run.cite(f, j.run.writer[cell])
 }
 
-func (j *Judge) explainValue(out outputSlot, cell program.Cell) string {
+func (j *Judge) explainValue(f *spec.Finding, out outputSlot, cell program.Cell) string {
 	d := j.compare(out.judged)
 	parts := []string{"has " + j.flat(out.value)}
 	if j.run != nil && out.value == spec.Undefined && j.run.writer[cell] == noStep {
 		parts[0] = "nothing wrote it"
 	} else if len(d.doubled) == 0 {
-		parts[0] += j.writtenBy(cell)
+		parts[0] += j.writtenBy(f, cell)
 	}
 	if len(d.padding) > 0 {
 		parts = append(parts, j.names(d.padding, "is padding", "are padding"))
 	}
 	if len(d.doubled) > 0 {
-		parts = append(parts, j.explainRepeat(d, d.doubled[0]))
+		parts = append(parts, j.explainRepeat(f, d, d.doubled[0]))
 	}
 	if len(d.doubled) > 1 {
 		parts = append(parts, j.names(d.doubled[1:], "is repeated too", "are repeated too"))
@@ -143,7 +143,7 @@ func (j *Judge) explainValue(out outputSlot, cell program.Cell) string {
 }
 
 // explainRepeat names the steps that took in a chunk itself, or joined two values that both had it.
-func (j *Judge) explainRepeat(d discrepancy, chunk spec.Value) string {
+func (j *Judge) explainRepeat(f *spec.Finding, d discrepancy, chunk spec.Value) string {
 	text := j.name(chunk) + " came twice"
 	if times := d.times[chunk]; times == math.MaxInt32 {
 		text = j.name(chunk) + " came billions of times"
@@ -163,7 +163,7 @@ func (j *Judge) explainRepeat(d discrepancy, chunk spec.Value) string {
 		holds[v] = holds[left] || holds[right]
 		if left == chunk || right == chunk || holds[left] && holds[right] {
 			if count++; count <= namesShown {
-				steps = append(steps, j.run.where(j.run.maker[v]))
+				steps = append(steps, j.run.cite(f, j.run.maker[v]))
 			}
 		}
 	}

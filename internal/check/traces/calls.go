@@ -72,13 +72,13 @@ func (a *audit) checkSilence() {
 
 // blameSilence is for a rank that stops finishing rounds, and more like it. Last is its last event.
 func (a *audit) blameSilence(rank model.Rank, round model.Round, more int, last ...ledger.Ref) {
-	deed := fmt.Sprintf("never finishes round %d", round)
+	failure := fmt.Sprintf("never finishes round %d", round)
 	if round+1 < a.Rounds {
-		deed += " or any after it"
+		failure += " or any after it"
 	}
 	a.findings.Add(spec.Finding{
 		Law: spec.TraceFinishOnce, Kind: "never", Ranks: []model.Rank{rank}, More: more,
-		Message: fmt.Sprintf("rank %d %s", rank, deed),
+		Message: fmt.Sprintf("rank %d %s", rank, failure),
 	})
 	if a.figures[spec.TraceFinishOnce] == nil {
 		sequence := a.Sequence(last...)
@@ -86,7 +86,7 @@ func (a *audit) blameSilence(rank model.Rank, round model.Round, more int, last 
 			sequence[i].Fault = false
 		}
 		a.figures[spec.TraceFinishOnce] = &spec.Figure{
-			Sequence: append(sequence, spec.Moment{Rank: rank, Label: deed, Fault: true}),
+			Sequence: append(sequence, spec.Moment{Rank: rank, Label: failure, Fault: true}),
 		}
 	}
 }

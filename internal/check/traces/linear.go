@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/ledger"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/linearizability"
@@ -12,36 +13,48 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-func TraceLaws(op model.Op) []spec.Law {
-	return slices.Concat(Laws(), linearizability.Laws(op))
+// realTime holds a trace to porcupine's models. It also skips each law that the trace gives nothing to work on.
+var realTime = check.Check[model.Trace]{
+	Laws: func(t model.Trace) []spec.Law { return linearizability.Laws(t.Op) },
+	Run: func(ctx context.Context, t model.Trace, found *check.Found) error {
+		findings, figures := linearizability.Check(ctx, t)
+		keep(found, figures)
+		for _, finding := range findings {
+			interrupted := finding.Unsure && ctx.Err() != nil
+			if finding.Kind == linearizability.TooEarly || interrupted || !chargeToCause(found.Findings, finding) {
+				found.Findings = append(found.Findings, finding)
+			}
+		}
+		logged := census(t)
+		for _, law := range slices.Concat(auditLaws(), linearizability.Laws(t.Op)) {
+			if why := logged.whySkipped(law, found.Findings.Against(law).Verdict()); why != "" {
+				found.Skip(law, why)
+			}
+		}
+		return nil
+	},
 }
 
-// TraceFindings runs both checkers. What a model rejects for any reason but time, the laws of a trace
-// have explained better, so that is left to them.
-func TraceFindings(ctx context.Context, t model.Trace) (spec.Findings, map[spec.Law]*spec.Figure) {
-	findings, figures := Audit(t)
-	linear, histories := linearizability.Check(ctx, t)
-	for law, figure := range histories {
-		figures[law] = figure
+// chargeToCause adds a model's law to those that an earlier finding breaks, and reports whether there is
+// such a finding. What a model rejects for any reason but time, the other laws have explained better.
+func chargeToCause(earlier spec.Findings, rejection spec.Finding) bool {
+	causes := []spec.Law{spec.TraceResult, spec.TraceFinishOnce}
+	switch {
+	case rejection.Unsure:
+		causes = []spec.Law{spec.TraceComplete}
+	case rejection.Law == spec.LinearLink:
+		causes = []spec.Law{spec.TraceMessages}
 	}
-	for _, f := range linear {
-		causes := []spec.Law{spec.TraceResult, spec.TraceFinishOnce}
-		if f.Law == spec.LinearLink {
-			causes = []spec.Law{spec.TraceMessages}
+	for i, cause := range earlier {
+		if cause.Unsure != rejection.Unsure || !slices.Contains(causes, cause.Law) {
+			continue
 		}
-		if f.Unsure {
-			causes = []spec.Law{spec.TraceComplete}
+		if !slices.Contains(cause.Breaks, rejection.Law) {
+			earlier[i].Breaks = append(slices.Clip(cause.Breaks), rejection.Law)
 		}
-		cause := slices.IndexFunc(findings, func(known spec.Finding) bool {
-			return known.Unsure == f.Unsure && slices.Contains(causes, known.Law)
-		})
-		if f.Kind == linearizability.TooEarly || cause < 0 || f.Unsure && ctx.Err() != nil {
-			findings = append(findings, f)
-		} else if !slices.Contains(findings[cause].Breaks, f.Law) {
-			findings[cause].Breaks = append(slices.Clip(findings[cause].Breaks), f.Law)
-		}
+		return true
 	}
-	return findings, figures
+	return false
 }
 
 // traceCensus counts what a trace gives the laws to work on.
@@ -50,7 +63,7 @@ type traceCensus struct{ calls, messages timing }
 // timing counts events, those that have any time, and those that have the time that a model needs.
 type timing struct{ events, stamped, usable int }
 
-func Census(t model.Trace) (c traceCensus) {
+func census(t model.Trace) (c traceCensus) {
 	for i := range t.Events {
 		e, count := &t.Events[i], &c.calls
 		switch {
@@ -70,11 +83,12 @@ func Census(t model.Trace) (c traceCensus) {
 	return c
 }
 
-// WhySkipped says why a law had too little to work on to be said to hold, if that is so.
-func (c traceCensus) WhySkipped(law spec.Law, verdict spec.Verdict) string {
+// whySkipped says why a law had too little to work on to be said to hold, if that is so.
+func (c traceCensus) whySkipped(law spec.Law, verdict spec.Verdict) string {
 	count := c.calls
 	if law == spec.TraceMessages || law == spec.TraceCausal || law == spec.LinearLink {
-		if count = c.messages; count.events == 0 {
+		count = c.messages
+		if count.events == 0 {
 			return "the trace logs no sends or receives"
 		}
 	}

@@ -3,22 +3,22 @@ package traces
 import (
 	"fmt"
 
+	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/ledger"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-// Laws lists the laws that [Trace] checks.
-func Laws() []spec.Law {
+func auditLaws() []spec.Law {
 	return []spec.Law{
 		spec.TraceComplete, spec.TraceLiveOnly, spec.TraceMessages, spec.TraceCausal, spec.TraceFinishOnce, spec.TraceResult,
 	}
 }
 
-// Audit checks what a trace says happened, which needs no times. The group must be valid.
+// auditOf checks what a trace says happened, which needs no times. The group must be valid.
 // It also draws, for each law that is violated, the neighbourhood of the first fault.
-func Audit(t model.Trace) (spec.Findings, map[spec.Law]*spec.Figure) {
+func auditOf(t model.Trace) (spec.Findings, map[spec.Law]*spec.Figure) {
 	a := audit{Ledger: ledger.New(t), figures: map[spec.Law]*spec.Figure{}}
 	a.checkStrays()
 	for _, link := range a.Links {
@@ -35,11 +35,11 @@ func Audit(t model.Trace) (spec.Findings, map[spec.Law]*spec.Figure) {
 	a.checkResults()
 	switch {
 	case !t.Closed:
-		a.findings.Add(spec.Finding{Law: spec.TraceComplete, Kind: "cut-short", Unsure: true, Breaks: Laws()[1:],
+		a.findings.Add(spec.Finding{Law: spec.TraceComplete, Kind: "cut-short", Unsure: true, Breaks: auditLaws()[1:],
 			Message: fmt.Sprintf(`the trace stops after %s without {"event": "end"}, so it may be cut short`,
 				words.Count(len(t.Events), "event"))})
 	case t.LiveCount() == 0 || t.Rounds < 1:
-		a.findings.Add(spec.Finding{Law: spec.TraceComplete, Kind: "nothing", Unsure: true, Breaks: Laws()[1:],
+		a.findings.Add(spec.Finding{Law: spec.TraceComplete, Kind: "nothing", Unsure: true, Breaks: auditLaws()[1:],
 			Message: "there is no live member or no round, so there is nothing to check"})
 	}
 	return a.findings, a.figures
@@ -53,7 +53,11 @@ type audit struct {
 
 // blame records a violation by some events, the first of them foremost.
 func (a *audit) blame(law spec.Law, kind spec.Kind, message func() string, events ...ledger.Ref) {
-	a.findings.AddFunc(spec.Finding{Law: law, Kind: kind, Ranks: []model.Rank{a.At(events[0]).Rank}}, message)
+	check.Add(&a.findings, spec.Finding{Law: law, Kind: kind, Ranks: []model.Rank{a.At(events[0]).Rank}},
+		func(f *spec.Finding) string {
+			f.Places = a.Places(events...)
+			return message()
+		})
 	if a.figures[law] == nil {
 		a.figures[law] = &spec.Figure{Sequence: a.Sequence(events...)}
 	}

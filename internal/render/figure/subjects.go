@@ -11,6 +11,8 @@ import (
 // Traffic pictures who sent to whom. Traffic need not be a tree and has no order, so nobody is
 // served twice and no step has a number.
 func Traffic(t model.Traffic, findings spec.Findings) *spec.Figure {
+	// Traffic never shows an order, so a doubt about that alone needs no picture.
+	findings = slices.DeleteFunc(slices.Clone(findings), func(f spec.Finding) bool { return f.Law == spec.CastCausal })
 	if len(findings) == 0 || t.Unrecorded.Len() > 0 {
 		return nil
 	}

@@ -41,10 +41,10 @@ func (p *Protocol) Moves(moves []search.Move) []search.Move {
 // Possible implements [search.System].
 func (p *Protocol) Possible(move search.Move) bool { return slices.Contains(p.Moves(nil), move) }
 
-// Enough implements [search.System]. An actor with something to send does nothing else until it has
+// Ample implements [search.System]. An actor with something to send does nothing else until it has
 // sent it or crashed, and both commute with all that others do meanwhile. A mailbox is the exception:
 // it shows who sent first.
-func (p *Protocol) Enough(moves []search.Move) []search.Move {
+func (p *Protocol) Ample(moves []search.Move) []search.Move {
 	for a := actor(0); a <= p.caller && p.Network != search.Mailbox; a++ {
 		if p.isSending(a) {
 			return p.crashing(p.faults.Sending(moves, search.Move{Actor: int32(a), Action: send}), a)

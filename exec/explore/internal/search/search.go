@@ -10,7 +10,7 @@ import (
 
 // Options is how to search.
 type Options struct {
-	// Reduced follows [System.Enough] in place of [System.Moves].
+	// Reduced follows [System.Ample] in place of [System.Moves].
 	Reduced bool
 	// Laws lists the violations to look for.
 	Laws []spec.Law

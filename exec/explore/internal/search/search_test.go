@@ -29,11 +29,11 @@ func newCounters(actors, limit int, bad ...int) *counters {
 	return c
 }
 
-func (c *counters) Store() *Store              { return &c.store }
-func (c *counters) Enough(moves []Move) []Move { return c.Moves(moves) }
-func (c *counters) Possible(move Move) bool    { return slices.Contains(c.Moves(nil), move) }
-func (c *counters) End() Ending                { return Ending{Complete: true} }
-func (c *counters) Observe() Hash              { return c.store.Hash() }
+func (c *counters) Store() *Store             { return &c.store }
+func (c *counters) Ample(moves []Move) []Move { return c.Moves(moves) }
+func (c *counters) Possible(move Move) bool   { return slices.Contains(c.Moves(nil), move) }
+func (c *counters) End() Ending               { return Ending{Complete: true} }
+func (c *counters) Observe() Hash             { return c.store.Hash() }
 
 func (c *counters) Tell(move Move) (spec.Moment, bool) {
 	return spec.Moment{Label: fmt.Sprint(move.Actor, "+", move.Choice)}, true

@@ -23,9 +23,9 @@ func Shorten(ctx context.Context, system System, violation Violation) (run Run, 
 	s := shortener{ctx, system, violation.Law, violation.Run}
 	// Depth first finds a short run soonest when the fault can come early. When that search is too
 	// large, trying the short runs first does better.
-	if !s.searchBelow(system.Enough, len(s.best)) {
+	if !s.searchBelow(system.Ample, len(s.best)) {
 		s.dropMoves()
-		for limit := 4; limit < len(s.best) && s.searchBelow(system.Enough, limit); {
+		for limit := 4; limit < len(s.best) && s.searchBelow(system.Ample, limit); {
 			limit += limit / 2
 		}
 	}
@@ -85,7 +85,7 @@ func (s *shortener) try(moves Run) {
 			moves = moves[1:]
 		}
 		if len(moves) == 0 {
-			possible = s.system.Enough(possible[:0])
+			possible = s.system.Ample(possible[:0])
 			moves = slices.DeleteFunc(possible, func(m Move) bool { return m.Fault != NoFault })
 			moves = moves[:min(1, len(moves))]
 		}

@@ -36,9 +36,9 @@ type System interface {
 	Store() *Store
 	// Moves appends every move that is possible now. This is the unreduced semantics.
 	Moves(moves []Move) []Move
-	// Enough appends some of them: enough to reach every ending, and every violation on the way, that
+	// Ample appends an ample set of them: enough to reach every ending, and every violation on the way, that
 	// Moves would reach. It returns only faults, or nothing, exactly when Moves does.
-	Enough(moves []Move) []Move
+	Ample(moves []Move) []Move
 	// Possible reports whether Moves has a move, which may hold any numbers.
 	Possible(Move) bool
 	// Do makes a possible move, and returns the laws that the move itself breaks.

@@ -9,7 +9,7 @@ import (
 // walker goes depth first through a system, without recursion, and leaves it as it found it.
 type walker struct {
 	system System
-	// moves is the system's Moves or Enough.
+	// moves is the system's Moves or Ample.
 	moves func([]Move) []Move
 	// arrive is told of each move made, and says whether to go on from the state that it leads to.
 	arrive func(broken spec.Findings) bool
@@ -71,7 +71,7 @@ func (w *walker) run() Run { return slices.Clone(w.path) }
 
 func movesOf(system System, reduced bool) func([]Move) []Move {
 	if reduced {
-		return system.Enough
+		return system.Ample
 	}
 	return system.Moves
 }

@@ -31,17 +31,17 @@ func (s *System) End() search.Ending {
 }
 
 func (s *System) findLeftovers(findings *spec.Findings) {
-	for _, lane := range s.lanes {
-		if len(s.store.Items(lane.queue)) == 0 || !s.hasFinished(lane.rank) || s.isDead(lane.rank) {
+	for _, stream := range s.streams {
+		if len(s.store.Items(stream.queue)) == 0 || !s.hasFinished(stream.rank) || s.isDead(stream.rank) {
 			continue
 		}
-		for _, message := range s.store.Items(lane.queue) {
+		for _, message := range s.store.Items(stream.queue) {
 			what := "a message that"
 			if isDuplicated(message) {
 				what = "a message that the network duplicates, and a copy of which"
 			}
 			s.blame(findings, s.senderOf(message), spec.ProgramLeftover, "leftover", "sends %s rank %d never receives",
-				what, s.rankOf(lane.rank))
+				what, s.rankOf(stream.rank))
 		}
 	}
 }
@@ -110,8 +110,8 @@ func (s *System) Observe() search.Hash {
 		}
 	}
 	lists := []search.List{s.next, s.stalled, s.crashed}
-	for _, lane := range s.lanes {
-		lists = append(lists, lane.queue)
+	for _, stream := range s.streams {
+		lists = append(lists, stream.queue)
 	}
 	for _, list := range lists {
 		note(len(s.store.Items(list)))

@@ -94,18 +94,18 @@ func (s *System) chunksOf(message int) []int {
 // take removes one copy of a message from the network.
 func (s *System) take(message int) {
 	sender := s.senderOf(message)
-	lane := sender.out
+	stream := sender.out
 	if !isDuplicated(message) || s.isRepeat(message) {
 		for i := range sender.Len() {
 			s.store.Set(s.payloads, sender.payload+i, 0)
 		}
 	}
-	if s.store.Remove(lane.queue, slices.Index(s.store.Items(lane.queue), message)); lane.open {
-		s.store.Remove(lane.arrivals, slices.Index(s.store.Items(lane.arrivals), message))
+	if s.store.Remove(stream.queue, slices.Index(s.store.Items(stream.queue), message)); stream.open {
+		s.store.Remove(stream.arrivals, slices.Index(s.store.Items(stream.arrivals), message))
 	}
-	s.store.Add(s.inFlight, lane.connection.index, -1)
-	s.store.Add(s.untaken, lane.index, -1)
-	s.wake(lane.from)
+	s.store.Add(s.inFlight, stream.connection.index, -1)
+	s.store.Add(s.untaken, stream.index, -1)
+	s.wake(stream.from)
 }
 
 // flying returns the message of a step that sends, if it is in flight.

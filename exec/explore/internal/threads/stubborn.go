@@ -25,8 +25,8 @@ const seedsTried = 16
 // crowd is the length above which a list of uses is gone through only once for a set.
 const crowd = 8
 
-// Enough implements [search.System].
-func (s *System) Enough(moves []search.Move) []search.Move {
+// Ample implements [search.System].
+func (s *System) Ample(moves []search.Move) []search.Move {
 	first, tried, fewest := len(moves), 0, len(s.threads)+1
 	for t := range s.runnable {
 		if s.OneRun || s.foldsInAnyOrder(t) {
@@ -137,7 +137,7 @@ func (s *System) includeRanks(ranks ...model.Index) {
 	}
 }
 
-func (s *System) includeTakers(l *lane) {
+func (s *System) includeTakers(l *stream) {
 	s.includeUsers(l.namedReceivers)
 	s.includeUsers(l.anyReceivers)
 }

@@ -81,7 +81,7 @@ func New(config Config) (*System, error) {
 		meaning, _ := spec.NewMeaning(call) // the judge has accepted the call
 		s.meanings = append(s.meanings, meaning)
 	}
-	s.wire()
+	s.connect()
 	s.faults = search.NewFaults(&s.store, s.Faults)
 	// The interpreter and the store share one memory, so that an undo reaches both.
 	s.memory = s.store.NewList(s.machine.Memory)

@@ -22,7 +22,7 @@ func (s *System) Tell(move search.Move) (moment spec.Moment, notable bool) {
 	if s.hasSiblings(st.thread) {
 		who = s.Program.Where(st.id)
 	}
-	moment.Label = who + " " + s.deed(st, move.Choice)
+	moment.Label = who + " " + s.describeStep(st, move.Choice)
 	if st.out != nil {
 		moment.To = new(s.rankOf(st.To))
 		moment.Label += fmt.Sprintf(" to rank %d%s", *moment.To, move.Fate())
@@ -31,8 +31,8 @@ func (s *System) Tell(move search.Move) (moment spec.Moment, notable bool) {
 	return moment, st.in != nil || st.out != nil || st.Kind != program.Nop && s.hasSiblings(st.thread)
 }
 
-// deed says what a step does, up to the rank that it sends to.
-func (s *System) deed(st *step, message int) string {
+// describeStep says what a step does, up to the rank that it sends to.
+func (s *System) describeStep(st *step, message int) string {
 	src, dst := rangeName(st.Src, st.Len()), rangeName(st.Dst, st.Len())
 	switch {
 	case st.Lend:

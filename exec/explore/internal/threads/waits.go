@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tilecheck/tilecheck/exec/explore/internal/search"
+	"github.com/tilecheck/tilecheck/internal/waits"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
@@ -61,9 +62,9 @@ func (s *System) waitOf(t threadID) wait {
 
 // receiversOn returns the threads that could make room in a connection.
 func (s *System) receiversOn(c *connection) (uses []use) {
-	for _, lane := range c.lanes {
-		if len(s.store.Items(lane.queue)) > 0 {
-			uses = append(uses, lane.takers()...)
+	for _, stream := range c.streams {
+		if len(s.store.Items(stream.queue)) > 0 {
+			uses = append(uses, stream.takers()...)
 		}
 	}
 	return uses
@@ -124,13 +125,22 @@ func (s *System) findWaits(ending *search.Ending) {
 	ending.Findings.Add(finding)
 }
 
-func (s *System) causeOf(t threadID) ([]wait, spec.Kind) {
-	var chain []wait
-	for positions := map[threadID]int{}; t != nobody; t = chain[len(chain)-1].on {
-		if start, again := positions[t]; again {
-			return chain[start:], "cycle"
+// causeOf returns the waits at the end of the chain that starts at a stuck thread.
+func (s *System) causeOf(start threadID) ([]wait, spec.Kind) {
+	waitsFor := func(t threadID) []threadID {
+		if on := s.waitOf(t).on; on != nobody {
+			return []threadID{on}
 		}
-		positions[t], chain = len(chain), append(chain, s.waitOf(t))
+		return nil
 	}
-	return chain[len(chain)-1:], "starved"
+	// Each thread waits for at most one other, so the chain has exactly one end.
+	cause := slices.Collect(waits.Causes(slices.Values([]threadID{start}), waitsFor))[0]
+	var chain []wait
+	for _, t := range cause.Nodes {
+		chain = append(chain, s.waitOf(t))
+	}
+	if cause.Cycle {
+		return chain, "cycle"
+	}
+	return chain, "starved"
 }

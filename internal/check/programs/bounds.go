@@ -1,0 +1,48 @@
+package programs
+
+import (
+	"fmt"
+
+	"github.com/tilecheck/tilecheck/internal/check"
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/program"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// InBounds checks [spec.ProgramBounds], which needs no run.
+func InBounds(p *program.Program, layout *program.Layout) (findings spec.Findings) {
+	blame := func(id program.StepID, kind spec.Kind, what string) {
+		finding := spec.Finding{Law: spec.ProgramBounds, Kind: kind, Ranks: []model.Rank{p.Ranks[id.Rank].Rank}}
+		check.Add(&findings, finding, func(f *spec.Finding) string {
+			f.Places = []spec.Place{placeOf(p, id)}
+			return p.Where(id) + " " + what
+		})
+	}
+	checkRange := func(id program.StepID, verb string, first program.Slot, count int) {
+		length := layout.Len(id.Rank, first.Buffer)
+		if count == 0 || first.Offset >= 0 && int(first.Offset)+count <= length {
+			return
+		}
+		if first.Offset >= 0 {
+			first = first.Buffer.At(max(length, int(first.Offset)))
+		}
+		if length == 0 && first.Buffer != program.Scratch {
+			blame(id, "no-buffer", fmt.Sprintf("%s %v, but the collective gives this rank no %v", verb, first, first.Buffer))
+		} else {
+			blame(id, "out-of-bounds", fmt.Sprintf("%s %v, but the buffer has %s", verb, first, words.Count(length, "chunk")))
+		}
+	}
+	for id, step := range p.Steps {
+		if step.Count < 0 && step.Kind != program.Nop {
+			blame(id, "negative-count", fmt.Sprintf("has a count of %d", step.Count))
+		}
+		if step.Kind.Reads() {
+			checkRange(id, "reads", step.Src, step.Len())
+		}
+		if step.Kind.Writes() {
+			checkRange(id, "writes", step.Dst, step.Len())
+		}
+	}
+	return findings
+}

@@ -1,0 +1,150 @@
+// Package programs is the data checker. It runs a program once on provenance values, and that run decides the
+// laws of programs and of data for all inputs and all timings, unless timing decides which send a receive matches.
+//
+// The scheduler (scheduler.go) decides whose turn it is and records the run. The checker (checker.go) does each
+// step's work on data, and then asks the happens-before order of the run (order.go) about races and rivals.
+package programs
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/tilecheck/tilecheck/internal/check"
+	"github.com/tilecheck/tilecheck/internal/check/calls"
+	"github.com/tilecheck/tilecheck/internal/collective"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/program"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// Assumptions is what a program may rely on. The zero value is a [spec.Float] operator and
+// connections without a bound.
+type Assumptions struct {
+	Operator spec.Operator
+	// Buffer, if set, is how many messages a connection holds. With 0 a send is a rendezvous.
+	Buffer *int
+}
+
+// Subject is a program and what it may rely on.
+type Subject struct {
+	*program.Program
+	Assumptions
+}
+
+// Checks is every check of a program. A program with arguments but no calls and no steps has only its
+// arguments checked. The error says why a program cannot be run at all.
+var Checks = check.Set[Subject]{
+	{Laws: argumentLaws, Run: checkArguments},
+	{Laws: stepLaws, Run: checkSteps},
+}
+
+// Laws returns the laws that [Checks] decides for p.
+func Laws(p *program.Program, operator spec.Operator) []spec.Law {
+	return Checks.Laws(Subject{p, Assumptions{Operator: operator}})
+}
+
+// ProgramReport is what one run of a program shows.
+type ProgramReport struct {
+	Findings spec.Findings
+	// LeastBuffer is the fewest messages that a connection must hold for the program to finish.
+	// It is nil if no number is enough, or if timing decides.
+	LeastBuffer *int
+	// Waits is the heart of a deadlock.
+	Waits []spec.Wait
+}
+
+// Check runs [Checks]. Once ctx is done it cannot tell.
+func Check(ctx context.Context, p *program.Program, assume Assumptions) (check.Outcome, error) {
+	if len(p.Calls) == 0 && (len(argumentsOf(p)) == 0 || hasThreads(p)) {
+		return check.Outcome{}, p.Validate() // which refuses a program without a call
+	}
+	return Checks.Run(ctx, Subject{p, assume})
+}
+
+// Run is [Check] for a caller that wants findings and not results.
+func Run(ctx context.Context, p *program.Program, assume Assumptions) (ProgramReport, error) {
+	outcome, err := Check(ctx, p, assume)
+	report := ProgramReport{Findings: outcome.Findings, LeastBuffer: outcome.LeastBuffer}
+	if deadlock := outcome.Figure(spec.ProgramDeadlock); deadlock != nil {
+		report.Waits = deadlock.Waits
+	}
+	return report, err
+}
+
+func hasThreads(p *program.Program) bool {
+	return slices.ContainsFunc(p.Ranks, func(rank program.Process) bool { return len(rank.Threads) > 0 })
+}
+
+func argumentsOf(p *program.Program) map[model.Rank][]model.Arguments {
+	byRank := map[model.Rank][]model.Arguments{}
+	for _, process := range p.Ranks {
+		if len(process.Arguments) > 0 {
+			byRank[process.Rank] = process.Arguments
+		}
+	}
+	return byRank
+}
+
+func argumentLaws(s Subject) []spec.Law {
+	if len(argumentsOf(s.Program)) == 0 {
+		return nil
+	}
+	return calls.Laws()
+}
+
+func checkArguments(_ context.Context, s Subject, found *check.Found) error {
+	found.Findings = append(found.Findings, calls.Compare(argumentsOf(s.Program))...)
+	return nil
+}
+
+// stepLaws is the law of bounds, which needs no run, and then the laws that a run decides.
+func stepLaws(s Subject) []spec.Law {
+	if len(s.Calls) == 0 {
+		return nil
+	}
+	return append([]spec.Law{spec.ProgramBounds}, runLaws(s.Program, s.Operator)...)
+}
+
+func runLaws(p *program.Program, operator spec.Operator) []spec.Law {
+	someCall := func(such func(model.Op) bool) bool {
+		return slices.ContainsFunc(p.Calls, func(call model.Call) bool { return such(call.Op) })
+	}
+	laws := []spec.Law{spec.ProgramMatching, spec.ProgramSizes, spec.ProgramDeadlock, spec.ProgramLeftover, spec.ProgramRace}
+	if someCall(sendsLengths) {
+		laws = append(laws, spec.ProgramLengthsFirst)
+	}
+	laws = append(laws, spec.DataDefined, spec.DataResult)
+	if operator == spec.Ordered && someCall(model.Op.Combines) {
+		laws = append(laws, spec.DataOrder)
+	}
+	if operator == spec.Float && someCall(sharesResult) {
+		laws = append(laws, spec.DataAgreement)
+	}
+	return append(laws, spec.DataInputKept)
+}
+
+func sendsLengths(op model.Op) bool { return collective.Of(op).Lengths }
+
+// sharesResult reports whether every member gets the same combination, and so must get the same bits.
+func sharesResult(op model.Op) bool { return op.Combines() && collective.Of(op).SameForAll() }
+
+func checkSteps(ctx context.Context, s Subject, found *check.Found) error {
+	if s.Buffer != nil && *s.Buffer < 0 {
+		return fmt.Errorf("a connection cannot hold %d messages", *s.Buffer)
+	}
+	c, err := newChecker(ctx, s.Program, s.Assumptions)
+	if err != nil {
+		return err
+	}
+	outOfBounds := InBounds(s.Program, c.machine.Layout)
+	report := c.check()
+	findings := append(outOfBounds, report.Findings...)
+	found.Findings = append(found.Findings, findings...)
+	found.LeastBuffer = report.LeastBuffer
+	for _, law := range stepLaws(s) {
+		found.Draw(law, func() *spec.Figure { return c.figure(findings.Against(law)) })
+	}
+	found.Draw(spec.ProgramDeadlock, func() *spec.Figure { return &spec.Figure{Waits: report.Waits} })
+	return nil
+}

@@ -1,0 +1,93 @@
+// Package formats is the list of the kinds of file that can be checked. It tells which format a file is of,
+// and which files must be read together. Each format has a package of its own below this one.
+package formats
+
+import (
+	"bytes"
+	"context"
+	"fmt"
+
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/jsonfile"
+	"github.com/tilecheck/tilecheck/internal/formats/mscclfile"
+	"github.com/tilecheck/tilecheck/internal/formats/profilefile"
+	"github.com/tilecheck/tilecheck/internal/formats/programfile"
+	"github.com/tilecheck/tilecheck/internal/formats/schedulefile"
+	"github.com/tilecheck/tilecheck/internal/formats/tablefile"
+	"github.com/tilecheck/tilecheck/internal/formats/tracefile"
+	"github.com/tilecheck/tilecheck/internal/words"
+)
+
+// all is asked in order which format claims a file. Formats that look only at the head of a file go first,
+// since the others read it whole.
+var all = []*files.Format{
+	profilefile.Format,
+	mscclfile.Format,
+	tracefile.Format,
+	programfile.Format,
+	schedulefile.Format,
+	tablefile.Format,
+}
+
+// Of returns the format of a file. The error for a file that no format claims says what it looks like.
+func Of(file *files.File) (*files.Format, error) {
+	for _, format := range all {
+		if file.HasExtension(format.Extensions...) {
+			return format, nil
+		}
+	}
+	for _, format := range all {
+		if format.Claims(file) {
+			return format, nil
+		}
+	}
+	source, err := file.Text()
+	if err != nil {
+		return nil, err
+	}
+	return nil, fmt.Errorf("%s: this is no format that can be checked: it looks like %s; the formats are %s",
+		file.Name, appearance(source), names(func(*files.Format) bool { return true }))
+}
+
+// Read reads a file by itself, in whichever format it is.
+func Read(ctx context.Context, file *files.File, flags files.Header) ([]files.Subject, error) {
+	format, err := Of(file)
+	if err != nil {
+		return nil, err
+	}
+	return format.Read(ctx, []*files.File{file}, flags)
+}
+
+func names(listed func(*files.Format) bool) string {
+	var names []string
+	for _, format := range all {
+		if listed(format) {
+			names = append(names, format.Name)
+		}
+	}
+	return words.List(names, 0)
+}
+
+// keysShown is how many keys of an unknown JSON object are enough to recognise it by.
+const keysShown = 6
+
+func appearance(source files.Source) string {
+	if !source.IsJSON() {
+		first, _, _ := bytes.Cut(bytes.TrimSpace(source.Text), []byte("\n"))
+		return fmt.Sprintf("text that starts %.40q (%s)", bytes.TrimSpace(first), tablefile.Advice)
+	}
+	if declared := jsonfile.DeclaredFormat(source); declared != "" {
+		return fmt.Sprintf("a file of the format %.40q", declared)
+	}
+	var keys []string
+	for key, err := range jsonfile.FirstKeys(source) {
+		if err != nil || len(keys) == keysShown {
+			break
+		}
+		keys = append(keys, fmt.Sprintf("%.20q", key))
+	}
+	if keys == nil {
+		return "an empty JSON object"
+	}
+	return `a JSON object with no "format" and no "steps", but with ` + words.List(keys, 0)
+}

@@ -1,0 +1,74 @@
+package formats
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/mscclfile"
+	"github.com/tilecheck/tilecheck/internal/formats/profilefile"
+	"github.com/tilecheck/tilecheck/internal/formats/programfile"
+	"github.com/tilecheck/tilecheck/internal/formats/schedulefile"
+	"github.com/tilecheck/tilecheck/internal/formats/tablefile"
+	"github.com/tilecheck/tilecheck/internal/formats/tracefile"
+	"github.com/tilecheck/tilecheck/internal/testkit"
+)
+
+func holding(name, text string) *files.File {
+	return files.Holding(files.Source{Name: name, Text: []byte(text)})
+}
+
+func TestAFileIsKnownByItsContent(t *testing.T) {
+	for text, want := range map[string]*files.Format{
+		"0,1\n":                tablefile.Format,
+		`"from","to"`:          tablefile.Format,
+		"\n# POINT TO POINT\n": profilefile.Format,
+		" <algo/>":             mscclfile.Format,
+		`{"note": "tilecheck-trace/1", "steps": []}`:           schedulefile.Format,
+		"Title\n" + `{"op": 1, "Format": "tilecheck-trace/1"}`: tracefile.Format,
+		`[{"format": "tilecheck-trace/1"}]`:                    tracefile.Format,
+		`{"format": "tilecheck-program/9"}`:                    programfile.Format,
+	} {
+		if got, err := Of(holding("-", text)); got != want {
+			t.Errorf("%q is of %v (%v), want %s", text, got, err, want.Name)
+		}
+	}
+}
+
+func TestAFileThatNoFormatClaimsIsToldWhatItLooksLike(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"name": "x", "gpus": []}`:        `but with "name" and "gpus"`,
+		`{"format": "tilecheck-report/1"}`: `of the format "tilecheck-report/1"`,
+		"{}":                               "an empty JSON object",
+		"Dear reader,\nhello":              `text that starts "Dear reader,"`,
+	} {
+		if _, err := Of(holding("a", text)); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%q gives %v, want %q", text, err, want)
+		}
+	}
+}
+
+func TestAFolderStandsForTheFilesThatAreJoined(t *testing.T) {
+	folder := testkit.Path("testdata", "vectors", "openmpi", "prof", "bcast-binomial-n6-root2")
+	alone := testkit.Path("testdata", "frozen", "trace-1.jsonl")
+	var got []string
+	for input, err := range Inputs([]string{folder, alone}, nil) {
+		if err != nil {
+			t.Fatal(err)
+		}
+		got = append(got, fmt.Sprint(len(input.Files), input.Paths))
+	}
+	if want := []string{"1 [" + alone + "]", "6 [" + folder + "]"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+}
+
+func TestLookingAtTheHeadOfAPipeDoesNotUseItUp(t *testing.T) {
+	file := files.Named("-", strings.NewReader("0,1\n"))
+	head := string(file.Head())
+	if source, err := file.Text(); head != "0,1\n" || string(source.Text) != head || err != nil {
+		t.Errorf("the head is %q, and the text %q, %v", head, source.Text, err)
+	}
+}

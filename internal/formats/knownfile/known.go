@@ -1,0 +1,124 @@
+// Package knownfile reads and writes the faults that a team has accepted for now.
+package knownfile
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"strings"
+
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/jsonfile"
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+const knownFailuresFormat = "tilecheck-known-failures/1"
+
+// Entry is one entry of a file of accepted faults.
+type Entry struct {
+	Law     spec.Law        `json:"law"`
+	Class   string          `json:"class"`
+	Request json.RawMessage `json:"request"`
+	Note    string          `json:"note,omitempty"`
+	// Line is where the entry begins.
+	Line int `json:"-"`
+}
+
+// Write puts each entry on a line of its own, so that it is easy to remove.
+func Write(w io.Writer, entries []Entry) error {
+	if _, err := fmt.Fprintf(w, "{\"format\":%q}\n", knownFailuresFormat); err != nil {
+		return err
+	}
+	encoder := json.NewEncoder(w)
+	encoder.SetEscapeHTML(false)
+	for _, entry := range entries {
+		if err := encoder.Encode(entry); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Read hands each entry to visit, and places any error that it returns.
+func Read(source files.Source, visit func(Entry) error) error {
+	r := jsonfile.NewReader(source)
+	return r.Each(func() error { return readEntry(r, visit) })
+}
+
+// readEntry reads an entry, or the header.
+func readEntry(r *jsonfile.Reader, visit func(Entry) error) error {
+	start, isHeader := r.NextOffset(), false
+	entry := Entry{Line: r.NextLine()}
+	err := r.Object([]string{"format", "law", "class", "request", "note"}, func(key string) (err error) {
+		switch {
+		case r.Null():
+		case key == "format":
+			isHeader, err = true, r.Version(knownFailuresFormat)
+		case key == "law":
+			entry.Law, err = jsonfile.Parsed(r, func(text string) (spec.Law, error) { return spec.Law(words.Fold(text)), nil })
+		case key == "class":
+			entry.Class, err = r.Text()
+		case key == "note":
+			entry.Note, err = r.Text()
+		default:
+			entry.Request, err = readRequest(r)
+		}
+		return err
+	})
+	switch entry.Class = strings.TrimSpace(entry.Class); {
+	case err != nil, isHeader && entry.Law == "" && entry.Request == nil:
+		return err
+	case entry.Law == "":
+		return r.Missing(start, "law")
+	case entry.Class == "":
+		return r.Missing(start, "class")
+	case entry.Request == nil:
+		return r.Missing(start, "request")
+	}
+	if err := visit(entry); err != nil {
+		return r.Source.Errorf(entry.Line, "%w", err)
+	}
+	return nil
+}
+
+// readRequest reads a request as people write JSON, and returns it as the protocol does.
+func readRequest(r *jsonfile.Reader) (json.RawMessage, error) {
+	request := map[string]any{}
+	err := r.Object([]string{
+		"type", "op", "tiling", "order", "a", "b",
+		"tile", "down", "inputs", "dim", "begin", "end", "step", "rank", "limit", "n",
+	}, func(key string) (err error) {
+		switch key {
+		case "type", "op", "tiling", "order", "a", "b":
+			request[key], err = jsonfile.Parsed(r, func(text string) (string, error) { return words.Fold(text), nil })
+		case "tile":
+			request[key], err = r.Tile()
+		case "down":
+			request[key], err = jsonfile.ListOf(r, r.Rank)
+		case "inputs":
+			request[key], err = jsonfile.ListOf(r, func() ([]any, error) { return readInput(r) })
+		default:
+			request[key], err = r.Integer()
+		}
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	return json.Marshal(request)
+}
+
+func readInput(r *jsonfile.Reader) (pair []any, err error) {
+	err = r.List(func() error {
+		var item any
+		if len(pair) == 0 {
+			item, err = r.Rank()
+		} else {
+			item, err = r.Text()
+		}
+		pair = append(pair, item)
+		return err
+	})
+	return pair, err
+}

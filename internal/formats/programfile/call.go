@@ -1,0 +1,220 @@
+package programfile
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/tilecheck/tilecheck/internal/formats/jsonfile"
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/program"
+)
+
+// statedCall is a call as a file gives it, before defaults.
+type statedCall struct {
+	model.Call
+	line              int
+	hasRoot, hasCount bool
+	// detailed says that it has a key other than the members and the op.
+	detailed bool
+}
+
+var callKeys = []string{"op", "ranks", "tile", "root", "count", "counts", "whole", "padding"}
+
+func (r *programReader) call() (statedCall, error) {
+	call := statedCall{line: r.NextLine()}
+	_, err := r.StrictObject(callKeys, func(key string) error { return r.callKey(&call, key) })
+	return call, err
+}
+
+func (r *programReader) callKey(call *statedCall, key string) (err error) {
+	switch key {
+	case "op":
+		call.Op, err = jsonfile.Parsed(r.Reader, model.ParseCollective)
+		return err
+	case "ranks", "tile":
+		if call.Members != nil {
+			return r.Errorf(`give "ranks" or "tile", not both`)
+		}
+		if call.Members, err = r.Members(key); err == nil && call.Members.Len() > program.MaxRanks {
+			return r.Errorf("%d ranks are past the limit of 2^20 for a program", call.Members.Len())
+		}
+		return err
+	case "root":
+		call.Root, err = r.Rank()
+		call.hasRoot = true
+	case "count":
+		var n int32
+		n, err = r.Int32()
+		call.Count, call.hasCount = int(n), true
+	case "counts":
+		err = r.counts(&call.Call)
+	case "whole":
+		call.Whole, err = r.Bool()
+	case "padding":
+		call.Padding, err = jsonfile.ListOf(r.Reader, r.element)
+	}
+	call.detailed = true
+	return err
+}
+
+// counts reads one count for each member, or one row for each.
+func (r *programReader) counts(call *model.Call) error {
+	err := r.List(func() error {
+		if r.Peek() == '[' {
+			row, err := r.Ints()
+			call.Matrix = append(call.Matrix, row)
+			return err
+		}
+		n, err := r.Integer()
+		call.Counts = append(call.Counts, int(n))
+		return err
+	})
+	if err == nil && call.Counts == nil && call.Matrix == nil {
+		return r.Errorf(`"counts" is empty`)
+	}
+	return err
+}
+
+func (r *programReader) element() (model.Element, error) {
+	pair, err := r.Ints()
+	if err == nil && len(pair) != 2 {
+		err = r.Errorf("%.40s is not a pair of a rank and a chunk of its input", fmt.Sprint(pair))
+	}
+	if err != nil {
+		return model.Element{}, err
+	}
+	return model.Element{Rank: model.Rank(pair[0]), Slot: pair[1]}, nil
+}
+
+// withDefaults fills in the file's members, the first of them as the root, and a count of 1.
+func (s statedCall) withDefaults(everyone model.Members) (model.Call, error) {
+	if s.Members == nil {
+		s.Members = everyone
+	}
+	switch {
+	case s.Op == "":
+		return s.Call, errors.New(`"op" is missing`)
+	case s.Members == nil:
+		return s.Call, errors.New(`"ranks" is missing`)
+	case s.hasCount && (s.Counts != nil || s.Matrix != nil):
+		return s.Call, errors.New(`give "count" or "counts", not both`)
+	}
+	if !s.hasRoot {
+		s.Root = s.Members.RankAt(0)
+	}
+	if !s.hasCount {
+		s.Count = 1
+	}
+	return s.Call, nil
+}
+
+func (s statedCall) resolve(everyone model.Members) (model.Call, error) {
+	call, err := s.withDefaults(everyone)
+	if err != nil {
+		return call, err
+	}
+	return call, call.Validate()
+}
+
+// statedArguments is what one rank passes to a call. What is given for the call holds for both its sides.
+type statedArguments struct {
+	statedCall
+	both, send, receive statedSide
+	indexBits           int32
+}
+
+type statedSide struct {
+	model.Side
+	counted bool
+}
+
+var (
+	sideKeys     = []string{"count", "counts", "offsets", "type", "width", "byte_order"}
+	argumentKeys = slices.Concat([]string{"op", "ranks", "tile", "root", "index_bits", "send", "receive"}, sideKeys)
+)
+
+func (r *programReader) arguments() (statedArguments, error) {
+	a := statedArguments{statedCall: statedCall{line: r.NextLine()}}
+	_, err := r.StrictObject(argumentKeys, func(key string) (err error) {
+		switch key {
+		case "send":
+			_, err = r.StrictObject(sideKeys, func(key string) error { return r.sideKey(&a.send, key) })
+		case "receive":
+			_, err = r.StrictObject(sideKeys, func(key string) error { return r.sideKey(&a.receive, key) })
+		case "index_bits":
+			if a.indexBits, err = r.Int32(); err == nil && (a.indexBits < 2 || a.indexBits > 64) {
+				err = r.Errorf(`"index_bits" is %d, but must be from 2 to 64`, a.indexBits)
+			}
+		case "op", "ranks", "tile", "root":
+			err = r.callKey(&a.statedCall, key)
+		default:
+			err = r.sideKey(&a.both, key)
+		}
+		return err
+	})
+	return a, err
+}
+
+func (r *programReader) sideKey(side *statedSide, key string) (err error) {
+	if key == "count" || key == "counts" {
+		if side.counted {
+			return r.Errorf(`give "count" or "counts", not both`)
+		}
+		side.counted = true
+	}
+	switch key {
+	case "count":
+		side.Count, err = r.Integer()
+	case "counts":
+		side.Counts, err = jsonfile.ListOf(r.Reader, r.Integer)
+	case "offsets":
+		side.Offsets, err = jsonfile.ListOf(r.Reader, r.Integer)
+	case "type":
+		side.Type.Name, err = r.Text()
+	case "width":
+		var width int32
+		if width, err = r.Int32(); err == nil && width < 1 {
+			err = r.Errorf("%d is not a width in bytes", width)
+		}
+		side.Type.Width = int(width)
+	case "byte_order":
+		side.Type.Order, err = jsonfile.Parsed(r.Reader, func(text string) (string, error) {
+			if order := strings.TrimSuffix(words.Squeeze(text), "endian"); order == "little" || order == "big" {
+				return order, nil
+			}
+			return "", fmt.Errorf("the byte order %.40q is not little or big", text)
+		})
+	}
+	return err
+}
+
+func (s statedSide) over(both statedSide) model.Side {
+	if !s.counted {
+		s.Count, s.Counts = both.Count, both.Counts
+	}
+	if s.Offsets == nil {
+		s.Offsets = both.Offsets
+	}
+	s.Type = model.ElementType{Name: cmp.Or(s.Type.Name, both.Type.Name),
+		Width: cmp.Or(s.Type.Width, both.Type.Width), Order: cmp.Or(s.Type.Order, both.Type.Order)}
+	return s.Side
+}
+
+func (p *statedProcess) resolveArguments(everyone model.Members) error {
+	for _, a := range p.arguments {
+		call, err := a.withDefaults(everyone)
+		if err == nil && !a.both.counted && !a.send.counted && !a.receive.counted {
+			err = errors.New(`"count" is missing`)
+		}
+		if err != nil {
+			return lineError{a.line, err}
+		}
+		p.Arguments = append(p.Arguments, model.Arguments{Op: call.Op, Members: call.Members, Root: call.Root,
+			Send: a.send.over(a.both), Receive: a.receive.over(a.both), IndexBits: int(a.indexBits)})
+	}
+	return nil
+}
