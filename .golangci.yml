@@ -66,6 +66,9 @@ linters:
             - {pkg: github.com/tilecheck/tilecheck/invariants, desc: the front door is for users; import the checker itself}
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # The planted faults of gen are deprecated for users, and are still what the project's own checks use.
+      - {linters: [staticcheck], text: 'SA1019: .*gen\.(Faults?|CarelessComposition|MergeDroppingStarts) '}
 formatters:
   enable: [gofmt]
 issues:

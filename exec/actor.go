@@ -52,7 +52,8 @@ func (a *actor[T]) live() {
 		a.rest()
 	}()
 	for round, c := range a.rounds {
-		if a.round = model.Round(round); a.ctx.Err() != nil {
+		a.round = model.Round(round)
+		if a.ctx.Err() != nil {
 			return
 		}
 		a.dawdle()
@@ -142,7 +143,8 @@ func (a *actor[T]) reduce(c Collective[T]) {
 		a.call(model.Finish, payload[T]{})
 	default:
 		if !a.isRoot() {
-			if total = a.receive(a.parent).value; a.adopt != nil {
+			total = a.receive(a.parent).value
+			if a.adopt != nil {
 				total = a.adopt(c.Inputs[a.rank], total)
 			}
 		}
@@ -185,7 +187,8 @@ func (a *actor[T]) finish(result Result[T]) {
 	if a.round == 1 && a.suffers(FaultStale) {
 		result = a.results[0]
 	}
-	if a.results[a.round] = result; a.rounds[a.round].Op == model.Gather {
+	a.results[a.round] = result
+	if a.rounds[a.round].Op == model.Gather {
 		a.call(model.Finish, payload[T]{items: result})
 	} else {
 		a.call(model.Finish, one(result[0].Value))

@@ -1,6 +1,3 @@
-// Package exec gives schedules their meaning. A [Collective] is carried out by a pure function,
-// [Collective.Interpret], or by a goroutine for each member, [Collective.Run], and the two agree.
-// Runs can record a trace for the checkers in invariants and linearizability.
 package exec
 
 import (

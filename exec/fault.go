@@ -50,7 +50,8 @@ func (r *run[T]) chooseVictim() error {
 	case r.Fault == FaultFinishTwice, r.Fault == FaultStale && !op.Inward():
 		r.victim = notRoot
 	case r.Fault == FaultDuplicate, r.Fault == FaultLoss:
-		if r.victim = notRoot; collective.Of(op).Input.RootOnly {
+		r.victim = notRoot
+		if collective.Of(op).Input.RootOnly {
 			r.victim = r.tree[notRoot].parent
 		}
 	}
@@ -64,7 +65,8 @@ func (a *actor[T]) copies() int {
 	if !a.suffers(FaultLoss) && !a.suffers(FaultDuplicate) || a.struck {
 		return 1
 	}
-	if a.struck = true; a.Fault == FaultLoss {
+	a.struck = true
+	if a.Fault == FaultLoss {
 		return 0
 	}
 	return 2

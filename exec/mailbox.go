@@ -53,14 +53,16 @@ func (a *actor[T]) receive(from place) payload[T] {
 		for _, m := range a.drain() {
 			event := a.begin(model.Receive, m.round, m.payload)
 			event.Peer = a.tree[m.from].rank
-			if a.record(event); m.label == wanted {
+			a.record(event)
+			if m.label == wanted {
 				content, found = m.payload, true
 			} else {
 				a.setAside(m.label, m.payload)
 			}
 		}
 	}
-	if delete(a.early, wanted); a.suffers(FaultCountTwice) {
+	delete(a.early, wanted)
+	if a.suffers(FaultCountTwice) {
 		a.setAside(wanted, content)
 	}
 	return content

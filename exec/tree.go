@@ -105,7 +105,8 @@ func walk(s model.Schedule, root model.Rank) (tree, map[model.Rank]place) {
 		if _, seen := places[next.rank]; seen || !s.IsLive(next.rank) {
 			continue
 		}
-		if t, places[next.rank] = append(t, next), here; here > 0 {
+		t, places[next.rank] = append(t, next), here
+		if here > 0 {
 			t[next.parent].children = append(t[next.parent].children, here)
 		}
 		for _, child := range slices.Backward(below[next.rank]) {
@@ -113,7 +114,8 @@ func walk(s model.Schedule, root model.Rank) (tree, map[model.Rank]place) {
 		}
 	}
 	for i, member := range slices.Backward(t) {
-		if t[i].end = place(i + 1); len(member.children) > 0 {
+		t[i].end = place(i + 1)
+		if len(member.children) > 0 {
 			t[i].end = t[member.children[len(member.children)-1]].end
 		}
 	}

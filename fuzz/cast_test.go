@@ -31,7 +31,8 @@ func FuzzPlantedFaults(f *testing.F) { fuzzLaws(f, gen.Casts(64), catalogue.Plan
 func hostile(data []byte, value any) {
 	gofuzz.NewFromGoFuzz(data).NilChance(0.1).NumElements(0, 4).Funcs(func(n *int, c gofuzz.Continue) {
 		edges := []int{-1, 1 << 31, 1 << 32, 1<<62 - 1, 1 << 62, 1<<63 - 1, -1 << 63, int(c.Uint64())}
-		if *n = c.Intn(7); c.Intn(8) == 0 {
+		*n = c.Intn(7)
+		if c.Intn(8) == 0 {
 			*n = edges[c.Intn(len(edges))]
 		}
 	}).Fuzz(value)
@@ -62,7 +63,8 @@ func FuzzHostileTile(f *testing.F) {
 		if index, ok := tile.IndexOf(tile.RankAt(last)); !ok || index != last || tile.RankAt(last) >= model.RankLimit {
 			t.Fatalf("the last member of %v is at %d", tile, index)
 		}
-		if raw.Case.Tile, raw.Case.Limit = tile, 2; tile.Len() <= 4096 {
+		raw.Case.Tile, raw.Case.Limit = tile, 2
+		if tile.Len() <= 4096 {
 			if findings := catalogue.TileLaws().Check(raw.Case); len(findings) > 0 {
 				t.Fatal(findings)
 			}

@@ -38,7 +38,8 @@ func FuzzConformance(f *testing.F) {
 			t.Fatalf("the model fails: %s", testkit.Must(json.Marshal(found.Results)))
 		}
 		decoder, answer := json.NewDecoder(bytes.NewBufferString(reply)), conformance.Answer{}
-		if decoder.UseNumber(); decoder.Decode(&answer) != nil || answer == nil {
+		decoder.UseNumber()
+		if decoder.Decode(&answer) != nil || answer == nil {
 			return
 		}
 		_, _ = conformance.Run(t.Context(), conformance.Handler(func(asked conformance.Request) (conformance.Answer, error) {

@@ -8,6 +8,8 @@ import (
 )
 
 // Fault is a way to break a correct schedule, and the law that must catch it.
+//
+// Deprecated: it only serves to test tilecheck's own checkers, and was not meant for other programs.
 type Fault struct {
 	Name string
 	Law  spec.Law
@@ -27,6 +29,8 @@ func (f Fault) Plant(s model.Schedule, place uint) (model.Schedule, bool) {
 }
 
 // Faults returns every planted fault of a schedule.
+//
+// Deprecated: it only serves to test tilecheck's own checkers, and was not meant for other programs.
 func Faults() []Fault {
 	return []Fault{
 		{"no ingress", spec.CastIngress, always(func(s *model.Schedule, _ int) { s.Entries = nil })},

@@ -223,6 +223,8 @@ func callInRange(call layout.Call) bool {
 // CarelessComposition is a planted fault: composition as the usual Python reference has it. It
 // composes each mode of b alone and rounds where it should refuse, so it can return a wrong layout
 // and no error. It reports false where the reference's one assertion fails.
+//
+// Deprecated: it only serves to test tilecheck's own checkers, and was not meant for other programs.
 func CarelessComposition(a, b layout.Layout) (layout.Layout, bool) {
 	if len(b.Shape().Items()) == 0 {
 		return carelessMode(layout.Coalesce(a).Modes(), b.Modes()[0])
@@ -230,7 +232,8 @@ func CarelessComposition(a, b layout.Layout) (layout.Layout, bool) {
 	parts := b.Parts()
 	for i, part := range parts {
 		var ok bool
-		if parts[i], ok = CarelessComposition(a, part); !ok {
+		parts[i], ok = CarelessComposition(a, part)
+		if !ok {
 			return layout.Layout{}, false
 		}
 	}

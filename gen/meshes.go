@@ -89,6 +89,8 @@ func Spans(tensor layout.Layout) *rapid.Generator[[]mesh.Span] {
 
 // MergeDroppingStarts is a planted fault: a merge that rebuilds its result without the levels'
 // starts, so that warp 1 is read as warp 0. Replacing every level rebuilds nothing, and is right.
+//
+// Deprecated: it only serves to test tilecheck's own checkers, and was not meant for other programs.
 func MergeDroppingStarts(outer, inner mesh.Mesh) (mesh.Mesh, error) {
 	merged, err := mesh.Merge(outer, inner)
 	levels := merged.Levels()

@@ -13,7 +13,8 @@ func Shrink[C any](failing C, smaller func(C) iter.Seq[C], fails func(C) bool) C
 	for moved := true; moved; {
 		moved = false
 		for candidate := range smaller(failing) {
-			if moved = fails(candidate); moved {
+			moved = fails(candidate)
+			if moved {
 				failing = candidate
 				break
 			}

@@ -1,5 +1,3 @@
-// Package gen makes cases: rapid generators, exhaustive enumerators, planted faults, and a shrinker
-// for cases that did not come from a rapid test.
 package gen
 
 import (

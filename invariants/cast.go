@@ -7,23 +7,23 @@ import (
 )
 
 // Listing says whether the order of a schedule's steps means anything.
-type Listing = cast.Listing
+type Listing bool
 
 // The two ways to read a list of steps.
 const (
-	AsSet   = cast.AsSet
-	Ordered = cast.Ordered // the list must also run from top to bottom
+	AsSet   Listing = false
+	Ordered Listing = true // the list must also run from top to bottom
 )
 
 // CastLaws returns the laws that [Cast] checks on a schedule of that op.
 func CastLaws(op model.Op, listing Listing) []spec.Law {
-	return cast.Laws(op, listing)
+	return cast.Laws(op, cast.Listing(listing))
 }
 
 // Cast checks the cast-routing contract on a schedule whose group is valid. It reports causes: the
 // ranks below a missing step are counted in that step's finding. Steps are numbered from 1.
 func Cast(s model.Schedule, listing Listing) spec.Findings {
-	return cast.Contract(s, listing)
+	return cast.Contract(s, cast.Listing(listing))
 }
 
 // Traffic checks what was seen on the wire during one collective. Unlike a schedule, traffic does
@@ -39,4 +39,13 @@ func Traffic(t model.Traffic) spec.Findings {
 //
 // It admits a step only from a rank that has been reached to a live member that has not. If that
 // uses up the live members, the steps are a spanning tree in causal order.
-type Watch = cast.Watch
+type Watch struct{ watch cast.Watch }
+
+// Start begins a broadcast over a valid group, from its entries, and forgets any earlier one.
+func (w *Watch) Start(group model.Group, entries ...model.Rank) { w.watch.Start(group, entries...) }
+
+// Step takes the next step, and reports whether the laws can still hold.
+func (w *Watch) Step(step model.Step) bool { return w.watch.Step(step) }
+
+// Holds reports whether the steps so far are a whole, lawful broadcast.
+func (w *Watch) Holds() bool { return w.watch.Holds() }

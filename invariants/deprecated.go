@@ -14,40 +14,45 @@ import (
 //
 // Deprecated: it only serves `tilecheck verify`, and was not meant for other programs.
 func FanOut(sizes []int, k int, got Extent) spec.Findings {
-	return proof.FanOut(sizes, k, got)
+	return proof.FanOut(sizes, k, proof.Extent(got))
 }
 
 // BlockDepth checks tiling/depth for block on a shape.
 //
 // Deprecated: it only serves `tilecheck verify`, and was not meant for other programs.
 func BlockDepth(sizes []int, got Extent) spec.Findings {
-	return proof.BlockDepth(sizes, got)
+	return proof.BlockDepth(sizes, proof.Extent(got))
 }
 
 // BisectionDepth checks tiling/depth for bisection on a shape.
 //
 // Deprecated: it only serves `tilecheck verify`, and was not meant for other programs.
 func BisectionDepth(sizes []int, got Extent) spec.Findings {
-	return proof.BisectionDepth(sizes, got)
+	return proof.BisectionDepth(sizes, proof.Extent(got))
 }
 
 // LogarithmicDepth checks claim/logarithmic-depth on a shape.
 //
 // Deprecated: it only serves `tilecheck verify`, and was not meant for other programs.
 func LogarithmicDepth(sizes []int, got Extent) spec.Findings {
-	return proof.LogarithmicDepth(sizes, got)
+	return proof.LogarithmicDepth(sizes, proof.Extent(got))
 }
 
 // LayoutFacts is what an implementation says of a layout.
 //
 // Deprecated: it only serves `tilecheck verify`, and was not meant for other programs.
-type LayoutFacts = geometry.LayoutFacts
+type LayoutFacts struct {
+	Size, Cosize int
+	// Collision is nil for an injective layout, and Gap, the lowest unused offset, for a dense one.
+	Collision *layout.Collision
+	Gap       *int
+}
 
 // LayoutSurvey checks layout/survey.
 //
 // Deprecated: it only serves `tilecheck verify`, and was not meant for other programs.
 func LayoutSurvey(l layout.Layout, got LayoutFacts) spec.Findings {
-	return geometry.LayoutSurvey(l, got)
+	return geometry.LayoutSurvey(l, geometry.LayoutFacts(got))
 }
 
 // LayoutRearranged checks layout/structure: that what an operation gave has the offsets of some
@@ -56,19 +61,6 @@ func LayoutSurvey(l layout.Layout, got LayoutFacts) spec.Findings {
 // Deprecated: it only serves `tilecheck verify`, and was not meant for other programs.
 func LayoutRearranged(operation string, got layout.Layout, want ...layout.Layout) spec.Findings {
 	return geometry.LayoutRearranged(operation, got, want...)
-}
-
-// PaddedAddressing finds things in a matrix that is stored in tiles. [layout.Padded] is one.
-//
-// Deprecated: it only serves `tilecheck verify`, and was not meant for other programs.
-type PaddedAddressing = geometry.PaddedAddressing
-
-// Padded checks the padded/ laws for a matrix and a tile whose sizes are positive. Result lists the
-// offsets that went into a result which should hold the whole matrix, in any order.
-//
-// Deprecated: it only serves `tilecheck verify`, and was not meant for other programs.
-func Padded(matrix, tile layout.Shape2D, got PaddedAddressing, result []int) spec.Findings {
-	return geometry.Padded(matrix, tile, got, result)
 }
 
 // LayoutRefines checks the part of layout/composition that depends on spelling: that the result is
@@ -108,13 +100,6 @@ func MeshScope(scope, value []mesh.Level, covered bool) spec.Findings {
 	return geometry.MeshScope(scope, value, covered)
 }
 
-// MeshContainment checks mesh/containment on a mesh that is entered inside another.
-//
-// Deprecated: it only serves `tilecheck verify`, and was not meant for other programs.
-func MeshContainment(outer, inner []mesh.Level) spec.Findings {
-	return geometry.MeshContainment(outer, inner)
-}
-
 // MeshWindow checks mesh/window on the offset and the layout that were given for a window.
 //
 // Deprecated: it only serves `tilecheck verify`, and was not meant for other programs.
@@ -139,13 +124,20 @@ func InBounds(p *program.Program, layout *program.Layout) (findings spec.Finding
 // Judge holds the final states of one program to the meaning of its calls. It is not safe for concurrent use.
 //
 // Deprecated: use [Program], which includes it.
-type Judge = programs.Judge
+type Judge struct{ judge *programs.Judge }
+
+// Final checks the laws of data on the memory of a [program.Machine] in which every thread has finished.
+func (j *Judge) Final(memory []spec.Value) spec.Findings { return j.judge.Final(memory) }
 
 // NewJudge makes a judge for memories with this layout, whose values are interned in terms.
 //
 // Deprecated: use [Program], which includes it.
 func NewJudge(p *program.Program, layout *program.Layout, terms *spec.Terms) (*Judge, error) {
-	return programs.NewJudge(p, layout, terms)
+	judge, err := programs.NewJudge(p, layout, terms)
+	if err != nil {
+		return nil, err
+	}
+	return &Judge{judge}, nil
 }
 
 // WarpPartition checks warp/partition on one answer, which is tiles in any order or a refusal.

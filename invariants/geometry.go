@@ -4,6 +4,7 @@ import (
 	"github.com/tilecheck/tilecheck/internal/check/geometry"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/layout"
+	"github.com/tilecheck/tilecheck/model/mesh"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -28,7 +29,10 @@ func LayoutRefusal(call layout.Call, why string) spec.Findings {
 }
 
 // Addressing converts between the points and the ranks of one tile. [model.Tile] is one.
-type Addressing = geometry.Addressing
+type Addressing interface {
+	RankOf(model.Point) (model.Rank, error)
+	PointOf(model.Rank) (model.Point, error)
+}
 
 // RoundTrip checks tile/round-trip on every member of a tile, and that the ranks just beside the
 // members are refused.
@@ -37,15 +41,38 @@ func RoundTrip(tile model.Tile, got Addressing) spec.Findings {
 }
 
 // Selection is the arguments of [model.Tile.Select].
-type Selection = geometry.Selection
+type Selection struct {
+	Dim   int `json:"dim"`
+	Begin int `json:"begin"`
+	End   int `json:"end"`
+	Step  int `json:"step"`
+}
 
 // Select checks tile/select on one answer, which is a tile or a refusal. Unlawful arguments must be
 // refused, and lawful ones must not be.
 func Select(parent model.Tile, s Selection, got model.Tile, refusal error) spec.Findings {
-	return geometry.Select(parent, s, got, refusal)
+	return geometry.Select(parent, geometry.Selection(s), got, refusal)
 }
 
 // Reshape checks tile/reshape on one answer.
 func Reshape(tile, got model.Tile) spec.Findings {
 	return geometry.Reshape(tile, got)
+}
+
+// Padded checks the padded/ laws for a matrix and a tile whose sizes are positive. Result lists the
+// offsets that went into a result which should hold the whole matrix, in any order.
+func Padded(matrix, tile layout.Shape2D, got PaddedAddressing, result []int) spec.Findings {
+	return geometry.Padded(matrix, tile, got, result)
+}
+
+// PaddedAddressing finds things in a matrix that is stored in tiles. [layout.Padded] is one.
+type PaddedAddressing interface {
+	Offset(row, col int) (int, error)
+	Coordinate(offset int) (row, col int, err error)
+	TileBase(tileRow, tileCol int) (int, error)
+}
+
+// MeshContainment checks mesh/containment on a mesh that is entered inside another.
+func MeshContainment(outer, inner []mesh.Level) spec.Findings {
+	return geometry.MeshContainment(outer, inner)
 }

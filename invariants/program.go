@@ -23,10 +23,21 @@ func Calls(byRank map[model.Rank][]model.Arguments) spec.Findings {
 
 // Assumptions is what a program may rely on. The zero value is a [spec.Float] operator and
 // connections without a bound.
-type Assumptions = programs.Assumptions
+type Assumptions struct {
+	Operator spec.Operator
+	// Buffer, if set, is how many messages a connection holds. With 0 a send is a rendezvous.
+	Buffer *int
+}
 
 // ProgramReport is what one run of a program shows.
-type ProgramReport = programs.ProgramReport
+type ProgramReport struct {
+	Findings spec.Findings
+	// LeastBuffer is the fewest messages that a connection must hold for the program to finish.
+	// It is nil if no number is enough, or if timing decides.
+	LeastBuffer *int
+	// Waits is the heart of a deadlock.
+	Waits []spec.Wait
+}
 
 // ProgramLaws returns the laws that [Program] checks on p.
 func ProgramLaws(p *program.Program, operator spec.Operator) []spec.Law {
@@ -38,5 +49,6 @@ func ProgramLaws(p *program.Program, operator spec.Operator) []spec.Law {
 // A program with arguments but no calls and no steps has only its arguments checked.
 // The error says why a program cannot be run at all.
 func Program(ctx context.Context, p *program.Program, assume Assumptions) (ProgramReport, error) {
-	return programs.Run(ctx, p, assume)
+	report, err := programs.Run(ctx, p, programs.Assumptions(assume))
+	return ProgramReport{Findings: report.Findings, LeastBuffer: report.LeastBuffer, Waits: report.Waits}, err
 }

@@ -46,7 +46,8 @@ func TestFastModelsAgreeWithPlainOnes(t *testing.T) {
 			findings, _ := linearizability.Check(context.Background(), trace)
 			for law, legal := range tracetest.Plainly(trace) {
 				want := map[bool]spec.Verdict{true: spec.Holds, false: spec.Violated}[legal]
-				if seen[fmt.Sprint(law, legal)]++; findings.Against(law).Verdict() != want {
+				seen[fmt.Sprint(law, legal)]++
+				if findings.Against(law).Verdict() != want {
 					t.Fatalf("%s: want %s, got %q on %+v", law, want, findings, trace.Events)
 				}
 			}
@@ -179,7 +180,8 @@ func TestASearchThatRunsOutIsNoVerdict(t *testing.T) {
 		t.Errorf("got %s", summary(findings))
 	}
 	for _, trace := range []model.Trace{crowd(40, func(i int) int { return i }), crowd(5, func(int) int { return 0 })} {
-		if findings, _ = linearizability.Check(context.Background(), trace); findings.Verdict() != spec.Violated {
+		findings, _ = linearizability.Check(context.Background(), trace)
+		if findings.Verdict() != spec.Violated {
 			t.Errorf("got %s", summary(findings))
 		}
 	}

@@ -76,7 +76,8 @@ func beginning() cursor { return cursor{latest: operation{event: ledger.None, be
 
 func (h history) advance(from cursor, to int) cursor {
 	for _, op := range h.ops[from.ticket:to] {
-		if from.state = from.state.after(op); op.begin > from.latest.begin {
+		from.state = from.state.after(op)
+		if op.begin > from.latest.begin {
 			from.latest = op
 		}
 	}

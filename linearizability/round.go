@@ -14,7 +14,8 @@ import (
 func (c *checker) checkRounds() {
 	silent := model.Round(0)
 	for _, calls := range c.Calls {
-		if c.judge(c.round(calls)); calls.Round == silent {
+		c.judge(c.round(calls))
+		if calls.Round == silent {
 			silent++
 		}
 	}

@@ -31,7 +31,8 @@ func (c *checker) search(transfers []transfer) porcupine.CheckResult {
 		Hash: func(state any) uint64 { return maphash.String(seed, state.(string)) },
 		Step: func(state, input, _ any) (bool, any) {
 			queue, op := state.(string), input.(operation)
-			switch c.budget -= stepCost + len(queue) + len(ops)/8; {
+			c.budget -= stepCost + len(queue) + len(ops)/8
+			switch {
 			case c.budget < 0:
 				return false, nil
 			case op.role == giving:

@@ -5,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tilecheck/tilecheck/internal/collective"
+	"github.com/tilecheck/tilecheck/internal/words"
 )
 
 // Element is one chunk of one rank's input.
@@ -82,7 +83,7 @@ func (c Call) validateCounts() error {
 		}
 		for _, count := range row {
 			if count < 0 || count > MaxCount {
-				return fmt.Errorf("the count %d is not between 0 and 2^31 - 1", count)
+				return fmt.Errorf("the count %d is not between 0 and %s", count, words.Limit(MaxCount))
 			}
 		}
 	}

@@ -54,7 +54,8 @@ func TestCallRefusals(t *testing.T) {
 		"in no member's input":  {padded(2, 0), padded(0, -1)},
 	} {
 		for _, call := range calls {
-			if call.Members = testkit.Must(model.RowMajor(2)); !strings.Contains(fmt.Sprint(call.Validate()), want) {
+			call.Members = testkit.Must(model.RowMajor(2))
+			if !strings.Contains(fmt.Sprint(call.Validate()), want) {
 				t.Errorf("%+v gives %v, want %q", call, call.Validate(), want)
 			}
 		}

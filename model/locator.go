@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
+
+	"github.com/tilecheck/tilecheck/internal/words"
 )
 
 // locator turns a rank, less the tile's offset, back into an index.
@@ -46,7 +48,8 @@ func newLocator(t Tile) (*locator, error) {
 	}
 	slices.SortFunc(axes, func(a, b axis) int { return cmp.Compare(b.stride, a.stride) })
 	for i, a := range axes {
-		if reach -= (a.size - 1) * a.stride; a.stride <= reach {
+		reach -= (a.size - 1) * a.stride
+		if a.stride <= reach {
 			l.nested = axes[:i]
 			return l, l.untangle(t, axes[i:])
 		}
@@ -61,13 +64,13 @@ func (l *locator) untangle(t Tile, tangle []axis) error {
 		members *= a.size
 	}
 	if members > MaxEnumerated {
-		return fmt.Errorf("the strides do not nest, and %d members are past the limit of 2^28 "+
-			"for enumerating them to see that they are distinct", members)
+		return fmt.Errorf("the strides do not nest, and %d members are past the limit of %s "+
+			"for enumerating them to see that they are distinct", members, words.Limit(MaxEnumerated))
 	}
 	l.along = slices.MaxFunc(tangle, func(a, b axis) int { return cmp.Compare(a.size, b.size) })
 	if members/l.along.size > maxLines {
-		return fmt.Errorf("the strides do not nest, and %d rows along the longest dimension are past the limit of 2^24",
-			members/l.along.size)
+		return fmt.Errorf("the strides do not nest, and %d rows along the longest dimension are past the limit of %s",
+			members/l.along.size, words.Limit(maxLines))
 	}
 	l.lines = []line{{}}
 	// Going up from the smallest stride, and looking after each, finds most overlaps in a small table.

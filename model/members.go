@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"iter"
 	"slices"
+
+	"github.com/tilecheck/tilecheck/internal/words"
 )
 
 // Members is an ordered set of distinct ranks: a [Tile], or what [List] returns.
@@ -30,7 +32,7 @@ func List(ranks ...Rank) (Members, error) {
 	list := &rankList{slices.Clone(ranks), make(map[Rank]Index, len(ranks))}
 	for i, rank := range ranks {
 		if rank < 0 || rank >= RankLimit {
-			return nil, fmt.Errorf("rank %d is negative or not below the limit of 2^62", rank)
+			return nil, fmt.Errorf("rank %d is negative or not below the limit of %s", rank, words.Limit(RankLimit))
 		}
 		if _, repeated := list.indices[rank]; repeated {
 			return nil, fmt.Errorf("rank %d is listed twice", rank)

@@ -42,7 +42,8 @@ func parseDims(text string) (values []int, names []string, err error) {
 		return nil, nil, errors.New("a tile is typed SIZES[:STRIDES][+OFFSET], such as 2x4 or 2x2:8x2+1")
 	}
 	if brackets := text[:1] + text[len(text)-1:]; brackets == "[]" || brackets == "()" {
-		if text = strings.TrimRight(text[1:len(text)-1], ", "); text == "" {
+		text = strings.TrimRight(text[1:len(text)-1], ", ")
+		if text == "" {
 			return nil, nil, nil
 		}
 	}
@@ -51,14 +52,16 @@ func parseDims(text string) (values []int, names []string, err error) {
 		if !named {
 			name, number = "", item
 		}
-		if name = strings.TrimSpace(name); name != "" && slices.Contains(names, name) {
+		name = strings.TrimSpace(name)
+		if name != "" && slices.Contains(names, name) {
 			return nil, nil, fmt.Errorf("two dimensions are named %q", name)
 		}
 		value, err := parseInt(number)
 		if err != nil {
 			return nil, nil, err
 		}
-		if values, names = append(values, value), append(names, name); len(values) > MaxDims {
+		values, names = append(values, value), append(names, name)
+		if len(values) > MaxDims {
 			return nil, nil, fmt.Errorf("the dimensions are past the limit of %d", MaxDims)
 		}
 	}
@@ -81,7 +84,8 @@ func parseInt(text string) (int, error) {
 func (t Tile) Slice(selection string) (Tile, error) {
 	name, rangeText, ok := strings.Cut(selection, "=")
 	parts := strings.Split(rangeText, ":")
-	if name = strings.TrimSpace(name); !ok || name == "" || len(parts) > 3 {
+	name = strings.TrimSpace(name)
+	if !ok || name == "" || len(parts) > 3 {
 		return Tile{}, errors.New("a selection is typed DIM=BEGIN:END[:STEP] or DIM=INDEX")
 	}
 	dim, err := strconv.Atoi(name)
@@ -96,7 +100,8 @@ func (t Tile) Slice(selection string) (Tile, error) {
 		if part == "" && len(parts) > 1 {
 			continue
 		}
-		if bounds[i], err = parseInt(part); err != nil {
+		bounds[i], err = parseInt(part)
+		if err != nil {
 			return Tile{}, err
 		}
 	}

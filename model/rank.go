@@ -1,6 +1,10 @@
 package model
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/tilecheck/tilecheck/internal/words"
+)
 
 // Rank is a process's number in the whole job.
 type Rank int64
@@ -21,8 +25,8 @@ const (
 // CheckEnumerable refuses a count of members above [MaxEnumerated].
 func CheckEnumerable(members int) error {
 	if members > MaxEnumerated {
-		return fmt.Errorf("%d members are past the limit of 2^28 for anything that enumerates them; "+
-			"`tilecheck prove` takes any size", members)
+		return fmt.Errorf("%d members are past the limit of %s for anything that enumerates them; "+
+			"`tilecheck prove` takes any size", members, words.Limit(MaxEnumerated))
 	}
 	return nil
 }

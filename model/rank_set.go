@@ -7,6 +7,8 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+
+	"github.com/tilecheck/tilecheck/internal/words"
 )
 
 // RankSet is a set of ranks, stored as ranges. The zero value is empty. Copies share storage, so
@@ -38,7 +40,7 @@ func ParseRanks(text string) (RankSet, error) {
 		first, firstErr := strconv.ParseUint(from, 10, 62)
 		last, lastErr := strconv.ParseUint(to, 10, 62)
 		if firstErr != nil || lastErr != nil || first > last {
-			return RankSet{}, fmt.Errorf("%q is not a rank below 2^62 or a range such as 8-11", item)
+			return RankSet{}, fmt.Errorf("%q is not a rank below %s or a range such as 8-11", item, words.Limit(RankLimit))
 		}
 		set.AddRange(Rank(first), Rank(last))
 	}

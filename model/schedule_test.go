@@ -49,7 +49,8 @@ func TestReverse(t *testing.T) {
 		"": model.Reduce, model.Broadcast: model.Reduce, model.Reduce: model.Broadcast,
 		model.Scatter: model.Gather, model.Gather: model.Scatter,
 	} {
-		if s.Op = op; s.Reverse().Op != want || want.Inward() == op.Inward() {
+		s.Op = op
+		if s.Reverse().Op != want || want.Inward() == op.Inward() {
 			t.Errorf("%q reversed is %q", op, s.Reverse().Op)
 		}
 	}

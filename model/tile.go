@@ -1,11 +1,12 @@
 package model
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"math/bits"
 	"slices"
+
+	"github.com/tilecheck/tilecheck/internal/words"
 )
 
 // Point is a position in a tile: one index for each dimension.
@@ -21,7 +22,7 @@ type Tile struct {
 	locator        *locator // nil only in the zero value
 }
 
-var errOverflow = errors.New("a rank, a stride or the count of members is not below the limit of 2^62")
+var errOverflow = fmt.Errorf("a rank, a stride or the count of members is not below the limit of %s", words.Limit(RankLimit))
 
 // NewTile makes a tile. It refuses a size below 1, a negative offset or stride, anything that
 // reaches [RankLimit], and strides that give two points the same rank.
@@ -50,7 +51,8 @@ func NewTile(offset Rank, sizes, strides []int) (Tile, error) {
 	}
 	t := Tile{offset: offset, sizes: slices.Clone(sizes), strides: slices.Clone(strides)}
 	var err error
-	if t.locator, err = newLocator(t); err != nil {
+	t.locator, err = newLocator(t)
+	if err != nil {
 		return Tile{}, err
 	}
 	return t, nil
@@ -79,7 +81,8 @@ func countMembers(sizes []int) (int, error) {
 			return 0, fmt.Errorf("the size %d is not positive", size)
 		}
 		var fits bool
-		if count, fits = mulAdd(count, size, 0); !fits {
+		count, fits = mulAdd(count, size, 0)
+		if !fits {
 			return 0, errOverflow
 		}
 	}
@@ -193,7 +196,8 @@ func (t Tile) Select(dim, begin, end, step int) (Tile, error) {
 	sizes, strides := t.Sizes(), t.Strides()
 	sizes[dim] = (end-begin-1)/step + 1
 	var fits bool
-	if strides[dim], fits = mulAdd(strides[dim], step, 0); !fits {
+	strides[dim], fits = mulAdd(strides[dim], step, 0)
+	if !fits {
 		return Tile{}, errOverflow
 	}
 	selected, err := NewTile(t.offset+Rank(begin*t.strides[dim]), sizes, strides)

@@ -195,15 +195,15 @@ func withoutBrokenLaws(results []spec.Result, shards []Report) []spec.Result {
 	})
 }
 
-// outranks picks the result that the unsharded run would show: the gravest, and of those the one
+// outranks picks the result that the unsharded run would show: the most severe, and of those the one
 // from the lowest unit that had anything to say.
 func outranks(a, b spec.Result) bool {
 	rising := []spec.Verdict{spec.Skipped, spec.Holds, spec.Inconclusive, spec.Refuted, spec.Violated}
-	if graver := slices.Index(rising, a.Verdict) - slices.Index(rising, b.Verdict); graver != 0 {
-		return graver > 0
+	if severer := slices.Index(rising, a.Verdict) - slices.Index(rising, b.Verdict); severer != 0 {
+		return severer > 0
 	}
-	if a.Verdict == spec.Skipped && (a.Message == words.InOtherShards) != (b.Message == words.InOtherShards) {
-		return b.Message == words.InOtherShards
+	if a.Verdict == spec.Skipped && a.InOtherShards != b.InOtherShards {
+		return b.InOtherShards
 	}
 	if isBare(a) != isBare(b) {
 		return isBare(b)

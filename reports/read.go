@@ -16,7 +16,9 @@ import (
 )
 
 // MaxShards is the most shards that a run may have.
-const MaxShards = 1 << 20
+//
+// Deprecated: it was not meant for other programs.
+const MaxShards = words.MaxShards
 
 // reportFields is a Report without its methods.
 type reportFields Report
@@ -82,8 +84,8 @@ func (r *Report) normalise() error {
 	if r.Results == nil {
 		return errors.New(`"results" is missing`)
 	}
-	if s := r.Shard; s != nil && (s.Index < 0 || s.Index >= s.Count || s.Count > MaxShards || s.Run == "") {
-		return errors.New(`"shard" needs a "run", a "count" up to the limit of 2^20, and an "index" below it`)
+	if s := r.Shard; s != nil && (s.Index < 0 || s.Index >= s.Count || s.Count > words.MaxShards || s.Run == "") {
+		return fmt.Errorf(`"shard" needs a "run", a "count" up to the limit of %s, and an "index" below it`, words.Limit(words.MaxShards))
 	}
 	for i := range r.Results {
 		if err := normaliseResult(&r.Results[i]); err != nil {
@@ -94,10 +96,13 @@ func (r *Report) normalise() error {
 }
 
 func normaliseResult(r *spec.Result) error {
+	// The first release marked such a result by its message alone.
+	r.InOtherShards = r.InOtherShards || r.Message == words.InOtherShards
 	if string(r.Counterexample) == "null" {
 		r.Counterexample = nil
 	}
-	switch r.Law = spec.Law(words.Fold(string(r.Law))); {
+	r.Law = spec.Law(words.Fold(string(r.Law)))
+	switch {
 	case r.Law == "":
 		return errors.New(`"law" is missing`)
 	case r.Cases < 0:
@@ -114,7 +119,8 @@ func oneOf[W ~string](key string, word *W, known ...W) error {
 	if *word == "" {
 		return fmt.Errorf("%q is missing", key)
 	}
-	if *word = W(words.Fold(string(*word))); !slices.Contains(known, *word) {
+	*word = W(words.Fold(string(*word)))
+	if !slices.Contains(known, *word) {
 		return fmt.Errorf("the %s %.40q is not one of %v", key, *word, known)
 	}
 	return nil
@@ -143,7 +149,11 @@ func (r Report) signOfEditing(checksum string) string {
 func (r *Report) doubt(why string) {
 	for i := range r.Results {
 		if result := &r.Results[i]; result.Verdict != spec.Violated {
-			result.Verdict, result.Message, result.Findings, result.Follows = spec.Inconclusive, why, nil, ""
+			result.Verdict = spec.Inconclusive
+			result.Message = why
+			result.Findings = nil
+			result.Follows = ""
+			result.InOtherShards = false
 		}
 	}
 	r.Verdict, r.Notes = spec.Overall(r.Results), append(r.Notes, why)

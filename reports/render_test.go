@@ -1,63 +1,34 @@
-package reports
+package reports_test
 
 import (
-	"encoding/json"
 	"encoding/xml"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 	"testing"
 	"unicode"
 	"unicode/utf8"
 
-	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/internal/testkit/reporttest"
 	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-func rendered(r Report, format Format) string {
-	var out strings.Builder
-	if err := r.Write(&out, Style{Format: format}); err != nil {
-		panic(err)
-	}
-	return out.String()
-}
-
-// awkward is text that means something to a terminal, to XML and to HTML.
-const awkward = "\x1b[2J\x00\xff\u202e\r\n]]></pre></title></svg>\"'><img src=x onerror=\"document.title='ran'\">%v&amp;"
-
-// reportWith puts text in every place where a stored report can have it.
-func reportWith(text string) Report {
-	peer := model.Rank(1)
-	r := New(text, 7, []spec.Result{{
-		Law: spec.Law(text), Subject: text, Verdict: spec.Violated, Evidence: spec.Evidence(text), Bound: text,
-		Message: text, Findings: spec.Found("a/b", "kind", "%s", text), Replay: words.Command("echo", text), WorstDown: &text,
-		WorstFanOut: new(3), Counterexample: testkit.Must(json.Marshal(text)),
-		Figure: &spec.Figure{
-			Grid:     &spec.Grid{Op: model.Op(text), Cells: []spec.Cell{{Mark: spec.Mark(text)}}},
-			Sequence: []spec.Moment{{To: &peer, Label: text, Fault: true}}, Waits: []spec.Wait{{For: 1, Label: text}},
-		},
-	}, {Law: "a/b", Subject: text, Verdict: spec.Verdict(text), Follows: spec.Law(text), Message: text}})
-	r.Notes, r.Classes = []string{text}, map[string]int64{text: 0}
-	return r
-}
-
 func TestOutsideTextStaysText(t *testing.T) {
-	for _, format := range []Format{Text, JUnit, HTML} {
-		out := rendered(reportWith(awkward), format)
+	for _, format := range []reports.Format{reports.Text, reports.JUnit, reports.HTML} {
+		out := reporttest.Rendered(reporttest.With(reporttest.Awkward), format)
 		control := strings.ContainsFunc(out, func(r rune) bool { return r != '\n' && !unicode.IsGraphic(r) })
 		if control || !utf8.ValidString(out) || !strings.Contains(out, `\x1b[2J`) ||
-			format != Text && strings.Contains(out, "<img") {
+			format != reports.Text && strings.Contains(out, "<img") {
 			t.Errorf("%s lets text through:\n%s", format, out)
 		}
 	}
 }
 
 func TestTextFitsItsColumns(t *testing.T) {
-	for _, text := range []string{strings.Repeat("界", 300), strings.Repeat("a word ", 90), strings.Repeat(awkward, 9)} {
-		for line := range strings.Lines(rendered(reportWith(text), Text)) {
+	for _, text := range []string{strings.Repeat("界", 300), strings.Repeat("a word ", 90), strings.Repeat(reporttest.Awkward, 9)} {
+		for line := range strings.Lines(reporttest.Rendered(reporttest.With(text), reports.Text)) {
 			if utf8.RuneCountInString(line)-1+strings.Count(line, "界") > 100 {
 				t.Errorf("too wide: %s", line)
 			}
@@ -73,7 +44,7 @@ func TestALongReportEndsWithItsFailure(t *testing.T) {
 		States:   new(int64(1234)), LeastBuffer: new(2), Replay: "again",
 		Figure: &spec.Figure{Sequence: []spec.Moment{{Rank: 1, To: new(model.Rank(2)), Label: "sends 5", Fault: true}}},
 	}
-	report := New("verify", 1, results)
+	report := reports.New("verify", 1, results)
 	const want = `
 wrong
   violated     cast/causal                      exhaustive  2 cases
@@ -84,11 +55,11 @@ wrong
 
 VIOLATED: 1 violated, 49 hold
 `
-	if got := rendered(report, Text); !strings.HasSuffix(got, want) {
+	if got := reporttest.Rendered(report, reports.Text); !strings.HasSuffix(got, want) {
 		t.Errorf("got:\n%s", got)
 	}
 	var coloured strings.Builder
-	if err := report.Write(&coloured, Style{Format: Text, Colour: true}); err != nil ||
+	if err := report.Write(&coloured, reports.Style{Format: reports.Text, Colour: true}); err != nil ||
 		!strings.Contains(coloured.String(), "\x1b[1;31mVIOLATED\x1b[0m: ") {
 		t.Error("the verdict has no colour")
 	}
@@ -103,9 +74,9 @@ func TestJUnitIsGreenOnlyForAPass(t *testing.T) {
 	} {
 		var results []spec.Result
 		for _, verdict := range verdicts {
-			results = append(results, spec.Result{Law: spec.CastIngress, Subject: awkward, Verdict: verdict})
+			results = append(results, spec.Result{Law: spec.CastIngress, Subject: reporttest.Awkward, Verdict: verdict})
 		}
-		out := rendered(New("check", 1, results), JUnit)
+		out := reporttest.Rendered(reports.New("check", 1, results), reports.JUnit)
 		var run struct {
 			Tests    int `xml:"tests,attr"`
 			Failures int `xml:"failures,attr"`
@@ -126,7 +97,7 @@ func TestJUnitIsGreenOnlyForAPass(t *testing.T) {
 }
 
 func TestAPageStaysUnderTwoMegabytes(t *testing.T) {
-	report := reportWith(strings.Repeat(`"`, 2000))
+	report := reporttest.With(strings.Repeat(`"`, 2000))
 	failure := report.Results[0]
 	failure.Figure.Sequence = slices.Repeat(failure.Figure.Sequence, 5000)
 	verdicts := []spec.Verdict{spec.Violated, spec.Inconclusive, spec.Holds, spec.Refuted, spec.Skipped}
@@ -137,19 +108,15 @@ func TestAPageStaysUnderTwoMegabytes(t *testing.T) {
 		result.Figure, result.Verdict = &figure, verdicts[i%len(verdicts)]
 		report.Results = append(report.Results, result)
 	}
-	if page := rendered(report, HTML); len(page) >= 2_000_000 || !strings.Contains(page, "Not shown: ") {
+	if page := reporttest.Rendered(report, reports.HTML); len(page) >= 2_000_000 || !strings.Contains(page, "Not shown: ") {
 		t.Errorf("the page has %d bytes, or does not say what it leaves out", len(page))
 	}
 }
 
-func frozenReport() Report {
-	return testkit.Must(Read("frozen", testkit.Must(os.ReadFile(testkit.Path("testdata", "frozen", "report-1.json")))))[0]
-}
-
 func TestTheFrozenReportOpens(t *testing.T) {
-	report := frozenReport()
-	if !strings.HasSuffix(rendered(report, Text), ": 2 violated, 3 hold\n") || len(report.Notes) > 0 ||
-		!strings.Contains(rendered(report, HTML), `"cell twice"`) {
+	report := reporttest.Frozen()
+	if !strings.HasSuffix(reporttest.Rendered(report, reports.Text), ": 2 violated, 3 hold\n") || len(report.Notes) > 0 ||
+		!strings.Contains(reporttest.Rendered(report, reports.HTML), `"cell twice"`) {
 		t.Errorf("got %+v", report)
 	}
 }

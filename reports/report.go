@@ -1,5 +1,3 @@
-// Package reports holds the one report that every checking command makes. It reads stored reports,
-// merges those of shards, and writes a report as text, JSON, JUnit XML or HTML.
 package reports
 
 import (

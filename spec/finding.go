@@ -73,7 +73,8 @@ func (fs *Findings) AddFunc(f Finding, message func() string) {
 		if kept.Law != f.Law || kept.Kind != f.Kind || kept.Unsure != f.Unsure {
 			continue
 		}
-		if alike++; alike == instancesKept {
+		alike++
+		if alike == instancesKept {
 			kept.More += 1 + f.More
 			for _, law := range f.Breaks {
 				if !slices.Contains(kept.Breaks, law) {

@@ -1,5 +1,3 @@
-// Package spec says what must hold and how an outcome is stated: the catalogue of laws, the meaning
-// of each collective, and findings, verdicts and results. It checks nothing itself.
 package spec
 
 import (

@@ -1,6 +1,3 @@
-// Package tiletest puts your own router or tiling under tilecheck's laws from a Go test, as
-// testing/fstest does for a file system. Each takes one call from a test and one from a fuzz target,
-// and a failure is shrunk to a small case before it is reported.
 package tiletest
 
 import (

@@ -33,7 +33,8 @@ func (f *headerFlags) register(cmd *cobra.Command) {
 }
 
 func (f *headerFlags) header() (header files.Header, err error) {
-	if header = f.partial; f.given() {
+	header = f.partial
+	if f.given() {
 		header.Members, err = f.tile()
 	}
 	return header, err
@@ -54,7 +55,8 @@ programs and MSCCL XML. "-" is standard input. Flags override a file's own keys.
 		Args: cobra.MinimumNArgs(1),
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			return checking.run(cmd, func(ctx context.Context, laws spec.Filter) (_ reports.Report, err error) {
-				if checker.Header, err = overrides.header(); err != nil {
+				checker.Header, err = overrides.header()
+				if err != nil {
 					return reports.Report{}, err
 				}
 				checker.Laws, checker.Flags, checker.Stdin = laws, typedFlags(cmd), stdinUntil(ctx)

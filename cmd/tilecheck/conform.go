@@ -13,6 +13,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/conformance"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/words"
@@ -57,7 +58,7 @@ With --mpi, COMMAND is an MPI launcher.`,
 	flags.Var(flagOf(&f.options.Level, "LEVEL", "contract", conformance.ParseLevel), "level",
 		"contract: obey the laws; tree: also have the model's tree; exact: also its order")
 	flags.Var(flagOf(&f.options.Timeout, "DURATION", "", parseDuration), "timeout",
-		fmt.Sprintf("how long to wait for each reply (default %v for an adapter)", conformance.DefaultTimeout))
+		fmt.Sprintf("how long to wait for each reply (default %v for an adapter)", adapter.DefaultTimeout))
 	flags.Var(flagOf(&f.options.Case, "JSON", "", optional(conformance.ParseRequest)), "case",
 		"make only this request, a counterexample from a report")
 	flags.StringVar(&f.known, "known-failures", "", "accept the faults that `FILE` lists")
@@ -90,7 +91,7 @@ func (f *conformFlags) run(cmd *cobra.Command, command []string) error {
 		ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
 		defer stop()
 		f.options.Options = f.sweep.options(laws)
-		found, err := conformance.Run(ctx, conformance.Command(command), f.options)
+		found, err := conformance.Run(ctx, adapter.Command(command), f.options)
 		if err != nil {
 			return found.Report, fmt.Errorf("%s: %w", words.Clip(words.Command(command...), 120), err)
 		}
@@ -108,7 +109,8 @@ func (f *conformFlags) prepare(cmd *cobra.Command, command []string) error {
 	}
 	if err == nil && f.known != "" {
 		var source files.Source
-		if source, err = files.Load(f.known, os.Stdin); err == nil {
+		source, err = files.Load(f.known, os.Stdin)
+		if err == nil {
 			f.options.Known, err = conformance.ReadKnownFailures(source)
 		}
 	}

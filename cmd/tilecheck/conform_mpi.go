@@ -10,7 +10,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/tilecheck/tilecheck/internal/conformance/mpi"
+	"github.com/tilecheck/tilecheck/internal/conformance/library"
+	"github.com/tilecheck/tilecheck/internal/conformance/library/mpi"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/reports"
 )
@@ -19,15 +20,16 @@ import (
 type mpiFlags struct {
 	on           bool
 	ops, skipped []string
-	partial      mpi.Options
+	driver       mpi.Driver
+	partial      library.Options
 }
 
 func (f *mpiFlags) register(cmd *cobra.Command) {
 	flags, options := cmd.Flags(), &f.partial
 	flags.BoolVar(&f.on, "mpi", false, "test an MPI library's collectives; COMMAND is its launcher, without -n")
-	flags.Var(flagOf(&options.Compiler, "COMMAND", "", mpi.ParseCompiler), "mpicc",
+	flags.Var(flagOf(&f.driver.Compiler, "COMMAND", "", mpi.ParseCompiler), "mpicc",
 		"with --mpi, the library's C compiler (default mpicc)")
-	flags.Var(flagOf(&options.Ranks, "COUNTS", "", mpi.ParseRankCounts), "ranks",
+	flags.Var(flagOf(&options.Ranks, "COUNTS", "", library.ParseRankCounts), "ranks",
 		"with --mpi, the rank counts to test, such as 4 or 2,5-8 (default 1-6)")
 	flags.StringSliceVar(&f.ops, "op", nil, "with --mpi, test only `OP`, such as reduce or MPI_Igatherv")
 	flags.StringSliceVar(&f.skipped, "skip-op", nil, "with --mpi, leave out `OP`; the report says so")
@@ -40,7 +42,7 @@ func (f *mpiFlags) register(cmd *cobra.Command) {
 // chosen is also true of a flag that needs --mpi, so that run refuses it rather than nobody reading it.
 func (f *mpiFlags) chosen() bool {
 	return f.on || f.ops != nil || f.skipped != nil ||
-		f.partial.Compiler != nil || f.partial.Ranks != nil || f.partial.Case != nil
+		f.driver.Compiler != nil || f.partial.Ranks != nil || f.partial.Case != nil
 }
 
 func (f *mpiFlags) run(
@@ -50,15 +52,20 @@ func (f *mpiFlags) run(
 		return reports.Report{}, errors.New("--mpicc, --ranks, --op, --skip-op and --mpi-case need --mpi")
 	}
 	all := f.partial
-	all.Options, all.Launcher, all.Timeout = options, launcher, timeout
-	if all.Functions, err = mpi.ParseFunctions(f.ops); err != nil {
+	all.Options = options
+	all.Timeout = timeout
+	all.Functions, err = mpi.ParseFunctions(f.ops)
+	if err != nil {
 		return reports.Report{}, fmt.Errorf("--op: %w", err)
 	}
-	if all.Skipped, err = mpi.ParseFunctions(f.skipped); err != nil {
+	all.Skipped, err = mpi.ParseFunctions(f.skipped)
+	if err != nil {
 		return reports.Report{}, fmt.Errorf("--skip-op: %w", err)
 	}
 	// A closed terminal must end the ranks too.
 	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
 	defer stop()
-	return mpi.Run(ctx, all)
+	f.driver.Launcher = launcher
+	defer f.driver.Close()
+	return library.Run(ctx, &f.driver, all)
 }

@@ -69,7 +69,8 @@ func (e *exploreCommand) explore(ctx context.Context, cmd *cobra.Command, laws s
 	var source *files.Source
 	if len(paths) == 1 {
 		source = new(files.Source)
-		if *source, err = files.Load(paths[0], stdinUntil(ctx)); err != nil {
+		*source, err = files.Load(paths[0], stdinUntil(ctx))
+		if err != nil {
 			return report, err
 		}
 		if e.replay != "" || storyfile.IsStory(*source) {
@@ -134,7 +135,8 @@ func replayStory(ctx context.Context, cmd *cobra.Command, source files.Source) (
 	if story.File != "" {
 		explored = &files.Source{Name: story.File, Text: []byte(story.Text)}
 	}
-	if err = saved.Flags().Parse(story.Flags); err != nil {
+	err = saved.Flags().Parse(story.Flags)
+	if err != nil {
 		return report, fmt.Errorf("%s: flags: %w", source.Name, err)
 	}
 	exploration, err := model.exploration(saved, explored)
@@ -157,7 +159,8 @@ func parseMemory(text string) (int64, error) {
 		}
 	}
 	size, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	if size *= scale; err != nil || !(size >= 1 && size < 1<<62) {
+	size *= scale
+	if err != nil || !(size >= 1 && size < 1<<62) {
 		return 0, errors.New("it is not a size such as 512MiB or 2G")
 	}
 	return int64(size), nil

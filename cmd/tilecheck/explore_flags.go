@@ -61,7 +61,8 @@ func (f *exploredFlags) exploration(cmd *cobra.Command, source *files.Source) (e
 	e.Source, e.Without = source, lowered[explore.Mechanism](f.without)
 	e.Reliable, e.Lowering.AnyOrder = f.protocol == "reliable", f.receive == "any"
 	if f.buffer != nil {
-		if e.Buffer = *f.buffer; e.Buffer == 0 {
+		e.Buffer = *f.buffer
+		if e.Buffer == 0 {
 			e.Network = explore.Rendezvous
 		}
 	}

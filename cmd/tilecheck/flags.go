@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -51,7 +52,7 @@ func optional[T any](parse func(string) (T, error)) func(string) (*T, error) {
 func parseRank(text string) (model.Rank, error) {
 	rank, err := strconv.ParseUint(text, 10, 62)
 	if err != nil {
-		return 0, errors.New("it is not a rank below 2^62")
+		return 0, fmt.Errorf("it is not a rank below %s", words.Limit(model.RankLimit))
 	}
 	return model.Rank(rank), nil
 }

@@ -28,7 +28,8 @@ seed. The results are compared with the pure executor's, and the trace is checke
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return checking.run(cmd, func(ctx context.Context, laws spec.Filter) (_ reports.Report, err error) {
-				if runner.Cast, err = plan.cast(); err != nil {
+				runner.Cast, err = plan.cast()
+				if err != nil {
 					return reports.Report{}, err
 				}
 				runner.Laws, runner.Flags = laws, typedFlags(cmd)

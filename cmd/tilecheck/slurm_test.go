@@ -118,7 +118,8 @@ func (c slurmCluster) command(args ...string) *exec.Cmd {
 func (c slurmCluster) daemon(args ...string) {
 	process := testkit.Must(child.Start(c.t.Context(), c.command(args...)))
 	c.t.Cleanup(func() {
-		if process.Stop(); c.t.Failed() {
+		process.Stop()
+		if c.t.Failed() {
 			c.t.Logf("%s said:\n%s", args[0], process.Stderr())
 		}
 	})

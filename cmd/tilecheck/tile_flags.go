@@ -41,7 +41,8 @@ func (f *tileFlags) tile() (model.Tile, error) {
 		return tile, err
 	}
 	for _, selection := range f.selections {
-		if tile, err = f.slice(tile, selection); err != nil {
+		tile, err = f.slice(tile, selection)
+		if err != nil {
 			return tile, fmt.Errorf("--select %s: %w", selection, err)
 		}
 	}
@@ -61,7 +62,8 @@ func (f *tileFlags) unsliced() (tile model.Tile, err error) {
 			return tile, fmt.Errorf("--mesh and --%s cannot both be given", rival)
 		}
 	}
-	if tile, err = f.mesh.Tile(); err != nil {
+	tile, err = f.mesh.Tile()
+	if err != nil {
 		return tile, fmt.Errorf("--mesh: %w", err)
 	}
 	return tile, nil

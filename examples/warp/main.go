@@ -14,6 +14,7 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/check/programs"
+	"github.com/tilecheck/tilecheck/invariants"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/layout"
 	"github.com/tilecheck/tilecheck/model/mesh"
@@ -34,10 +35,12 @@ type kernel struct {
 
 func newKernel(downCTA int) (k kernel, err error) {
 	k.leak = -1
-	if k.matrix, err = layout.NewPadded(layout.Shape2D{Rows: 5, Cols: 7}, layout.Shape2D{Rows: 2, Cols: 16}); err != nil {
+	k.matrix, err = layout.NewPadded(layout.Shape2D{Rows: 5, Cols: 7}, layout.Shape2D{Rows: 2, Cols: 16})
+	if err != nil {
 		return k, err
 	}
-	if k.devices, err = mesh.Parse("cta=4,thread=32"); err != nil {
+	k.devices, err = mesh.Parse("cta=4,thread=32")
+	if err != nil {
 		return k, err
 	}
 	lost, err := k.tile(mesh.At(downCTA))
@@ -143,7 +146,8 @@ func check(w io.Writer, downCTA int, leak string) (holds bool, err error) {
 	}
 	if leak != "" {
 		var row, col int
-		if _, err = fmt.Sscanf(leak, "%d,%d", &row, &col); err == nil {
+		_, err = fmt.Sscanf(leak, "%d,%d", &row, &col)
+		if err == nil {
 			k.leak, err = k.matrix.Offset(row, col)
 		}
 		if err != nil || !k.matrix.IsPadding(k.leak) {
@@ -154,7 +158,7 @@ func check(w io.Writer, downCTA int, leak string) (holds bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	report, err := programs.Run(context.Background(), p, programs.Assumptions{Operator: spec.Float, Buffer: new(0)})
+	report, err := invariants.Program(context.Background(), p, invariants.Assumptions{Operator: spec.Float, Buffer: new(0)})
 	if err != nil {
 		return false, err
 	}

@@ -62,7 +62,11 @@ func Replay(ctx context.Context, m Model, o Options, stored json.RawMessage) (sp
 }
 
 func (s subject) replay(ctx context.Context, o Options, c counterexample) (spec.Result, error) {
-	if want := map[bool]int{false: 1, true: 2}[c.Law == spec.ExploreOneResult]; len(c.Runs) != want {
+	want := 1
+	if c.Law == spec.ExploreOneResult {
+		want = 2 // one for each result
+	}
+	if len(c.Runs) != want {
 		return spec.Result{}, fmt.Errorf("the number of runs is %d, and must be %d", len(c.Runs), want)
 	}
 	var stories []search.Story

@@ -1,16 +1,13 @@
-// Package explore checks every interleaving of a program, a schedule or the reliable cast protocol,
-// with crashes, drops and duplicates. [Check] is the place to start. Each violation comes with a
-// short run, which [Replay] makes again.
 package explore
 
 import (
 	"context"
 	"errors"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/tilecheck/tilecheck/exec/explore/internal/search"
+	"github.com/tilecheck/tilecheck/internal/check/searches"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -36,7 +33,8 @@ func Check(ctx context.Context, m Model, o Options) ([]spec.Result, error) {
 	for _, law := range s.laws {
 		result := unbroken(law, outcome)
 		if at := slices.IndexFunc(outcome.Violations, func(v search.Violation) bool { return v.Law == law }); at >= 0 {
-			if result, err = s.show(ctx, o, shorten(ctx, system, outcome.Violations[at])); err != nil {
+			result, err = s.show(ctx, o, shorten(ctx, system, outcome.Violations[at]))
+			if err != nil {
 				return nil, err
 			}
 		}
@@ -76,7 +74,8 @@ func (s subject) fixedResults(ctx context.Context, o Options) []spec.Result {
 func (s subject) search(ctx context.Context, o Options, patience *int64, endings map[search.Hash]bool,
 ) (outcome search.Outcome, system search.System, err error) {
 	run := func(o Options, patience *int64, ended func() error) error {
-		if system, err = s.system(ctx, o); err != nil {
+		system, err = s.system(ctx, o)
+		if err != nil {
 			return err
 		}
 		clear(endings)
@@ -97,7 +96,8 @@ func (s subject) search(ctx context.Context, o Options, patience *int64, endings
 		relaxed, seen := o, 0
 		relaxed.Network = FIFO
 		err := run(relaxed, new(int64(0)), func() error {
-			if seen++; seen > 1 {
+			seen++
+			if seen > 1 {
 				return errSeveralEndings
 			}
 			return nil
@@ -139,10 +139,10 @@ func CrossCheck(ctx context.Context, m Model, o Options) (spec.Findings, error) 
 	if err != nil {
 		return nil, err
 	}
-	var broken [2][]spec.Law
-	endings := [2]map[search.Hash]bool{{}, {}}
-	for i, options := range []Options{o, o.unreduced()} {
-		outcome, _, err := s.search(ctx, options, nil, endings[i])
+	var summaries []searches.Summary[search.Hash]
+	for _, options := range []Options{o, o.unreduced()} {
+		summary := searches.Summary[search.Hash]{Finals: map[search.Hash]bool{}}
+		outcome, _, err := s.search(ctx, options, nil, summary.Finals)
 		if err != nil {
 			return nil, err
 		}
@@ -150,17 +150,9 @@ func CrossCheck(ctx context.Context, m Model, o Options) (spec.Findings, error) 
 			return spec.Findings{{Law: spec.ExploreReductions, Unsure: true, Message: outcome.Stopped.Error()}}, nil
 		}
 		for _, violation := range outcome.Violations {
-			broken[i] = append(broken[i], violation.Law)
+			summary.Broken = append(summary.Broken, violation.Law)
 		}
-		slices.Sort(broken[i])
+		summaries = append(summaries, summary)
 	}
-	if !slices.Equal(broken[0], broken[1]) {
-		return spec.Found(spec.ExploreReductions, "laws",
-			"the reduced search finds %v broken, and the unreduced search %v", broken[0], broken[1]), nil
-	}
-	if !maps.Equal(endings[0], endings[1]) {
-		return spec.Found(spec.ExploreReductions, "endings", "the reduced search has %s, which are not the "+
-			"unreduced search's %d", words.Count(len(endings[0]), "final state"), len(endings[1])), nil
-	}
-	return nil, nil
+	return searches.Compare(summaries[0], summaries[1]), nil
 }

@@ -134,7 +134,8 @@ func TestRareOrderIsCaught(t *testing.T) {
 		if rank == 7 {
 			member.Send(rank+1, program.Input.At(0), 0)
 		}
-		if member.Send(0, program.Input.At(0), 1); rank != 7 && rank+1 < ranks {
+		member.Send(0, program.Input.At(0), 1)
+		if rank != 7 && rank+1 < ranks {
 			member.Send(rank+1, program.Input.At(0), 0)
 		}
 	}

@@ -41,8 +41,11 @@ func (s Schedule) prepare(o Options) (subject, error) {
 		}
 	}
 	prepared, err := (&programModel{Program: p, deliverOnce: true}).prepare(o)
-	if prepared.bound += ", " + words.Count(len(p.Calls), "round"); len(p.Calls) > 1 {
-		prepared.bound += map[bool]string{false: " told apart by tags", true: " without tags"}[s.Untagged]
+	prepared.bound += ", " + words.Count(len(p.Calls), "round")
+	if len(p.Calls) > 1 && s.Untagged {
+		prepared.bound += " without tags"
+	} else if len(p.Calls) > 1 {
+		prepared.bound += " told apart by tags"
 	}
 	if receivesFromAny(p) {
 		prepared.bound += ", values taken as they arrive"
@@ -79,7 +82,8 @@ func (p *programModel) prepare(o Options) (subject, error) {
 	}
 	s.laws = append(s.laws, spec.ExploreAtMostOnce)
 	if slices.ContainsFunc(p.Calls, func(call model.Call) bool { return call.Op.Combines() }) {
-		if s.bound += fmt.Sprintf(", %v operator", o.Operator); o.Operator == spec.Float {
+		s.bound += fmt.Sprintf(", %v operator", o.Operator)
+		if o.Operator == spec.Float {
 			s.laws = append(s.laws, spec.ExploreOneResult)
 		}
 	}

@@ -100,7 +100,8 @@ func TestAgreesWithTheDataChecker(t *testing.T) {
 			continue
 		}
 		results := testkit.Must(explore.Check(t.Context(), explore.Program{Program: p}, o))
-		if verdicts[want]++; spec.Overall(results) != want {
+		verdicts[want]++
+		if spec.Overall(results) != want {
 			t.Errorf("seed %d, %+v: the explorer finds %v broken, and the data checker says %q",
 				seed, o, broken(results), report.Findings)
 		}

@@ -75,7 +75,8 @@ func byRank(moments []spec.Moment) map[model.Rank][]spec.Moment {
 func differing(a, b []spec.Moment) (_, _ []spec.Moment) {
 	surplus, length := map[string]int{}, 0
 	count := func(label string, amount int) {
-		if surplus[label] += amount; surplus[label] == 0 {
+		surplus[label] += amount
+		if surplus[label] == 0 {
 			delete(surplus, label)
 		}
 	}

@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/bounds"
 	"github.com/tilecheck/tilecheck/internal/check/cast"
 	"github.com/tilecheck/tilecheck/internal/check/proof"
 	"github.com/tilecheck/tilecheck/internal/render/figure"
@@ -58,7 +59,7 @@ func BoundLaws() sweep.Property[gen.Cast] {
 		if err != nil {
 			return unrouted(spec.TilingDepth, err)
 		}
-		return Bounds(c.Tiling.Tiling, c.Tile.Sizes(), proof.Measure(c.Tile, router.Steps))
+		return bounds.Check(c.Tiling.Tiling, c.Tile.Sizes(), proof.Measure(c.Tile, router.Steps))
 	}, spec.TilingFanOut, spec.TilingDepth)
 }
 
@@ -102,7 +103,8 @@ func ReshapeLaw() sweep.Property[gen.Cast] {
 		for _, limit := range []int{2, 6} {
 			plan := c.Plan()
 			var err error
-			if plan.Tile, err = c.Tile.Reshape(limit); err != nil {
+			plan.Tile, err = c.Tile.Reshape(limit)
+			if err != nil {
 				return unrouted(spec.CastReshape, err)
 			}
 			if findings := serves(spec.CastReshape, plan, c.Plan().Group()); len(findings) > 0 {
@@ -124,12 +126,14 @@ func serves(law spec.Law, plan tiling.Plan, group model.Group) spec.Findings {
 }
 
 // PlantedFaultLaw breaks the case's schedule in each known way.
-func PlantedFaultLaw() sweep.Property[gen.Cast] {
+func PlantedFaultLaw() sweep.Property[gen.Cast] { return plantedFaultLaw(cast.Contract) }
+
+func plantedFaultLaw(checker func(model.Schedule, cast.Listing) spec.Findings) sweep.Property[gen.Cast] {
 	p := castProperty(onSchedule(spec.CheckerPlantedFault, func(c gen.Cast, s model.Schedule) spec.Findings {
 		place := uint(sweep.CaseSeed(0, c.String(), 0))
 		for _, fault := range gen.Faults() {
 			broken, ok := fault.Plant(s, place)
-			if ok && !slices.ContainsFunc(cast.Contract(broken, cast.Ordered), func(f spec.Finding) bool {
+			if ok && !slices.ContainsFunc(checker(broken, cast.Ordered), func(f spec.Finding) bool {
 				return f.Law == fault.Law
 			}) {
 				return spec.Found(spec.CheckerPlantedFault, spec.Kind(fault.Name), "%s misses the fault %q", fault.Law, fault.Name)
@@ -161,17 +165,4 @@ func castFigure(law spec.Law, c gen.Cast) *spec.Figure {
 		s = s.Reverse()
 	}
 	return figure.Schedule(s, cast.Contract(s, cast.Ordered))
-}
-
-// Bounds holds a fault-free tree to what a built-in tiling promises. Other tilings promise nothing.
-func Bounds(cut model.Tiling, sizes []int, got proof.Extent) spec.Findings {
-	switch cut := cut.(type) {
-	case tiling.Block:
-		return proof.BlockDepth(sizes, got)
-	case tiling.Bisection:
-		return proof.BisectionDepth(sizes, got)
-	case tiling.Fanout:
-		return proof.FanOut(sizes, int(cut), got)
-	}
-	return nil
 }

@@ -1,3 +1,5 @@
+// Package catalogue is what verify checks: each law of the built-in model, joined to its cases and its checker.
+// The fuzz targets and tiletest use the same properties.
 package catalogue
 
 import (

@@ -57,18 +57,18 @@ func (c RunCase) Validate() error {
 	case ledger.IsCast(c.Op) && c.InRankOrder:
 		return fmt.Errorf("--rank-order is for gather, reduce and allreduce, not %s", c.Op)
 	case live > maxRunMembers:
-		return fmt.Errorf("%s live members are past the limit of 2^19 for a run; `tilecheck prove` takes any size",
-			words.Number(live))
+		return fmt.Errorf("%s live members are past the limit of %s for a run; `tilecheck prove` takes any size",
+			words.Number(live), words.Limit(maxRunMembers))
 	case c.Rounds < 1 || c.Rounds > maxRunCalls/max(live, 1):
-		return errors.New("live members times rounds must be from 1 to the limit of 2^21 for a run")
+		return fmt.Errorf("live members times rounds must be from 1 to the limit of %s for a run", words.Limit(maxRunCalls))
 	}
 	s, err := c.Plan().Schedule()
 	if err == nil && s.LiveCount() == 0 {
 		err = errors.New("every member is down, so there is nothing to run")
 	}
 	if err == nil && c.listedValues(s) > maxRunValues/c.Rounds {
-		err = errors.New("the lists in this run's trace would pass the limit of 2^25 values; " +
-			"use fewer members or rounds, or a shallower tiling")
+		err = fmt.Errorf("the lists in this run's trace would pass the limit of %s values; "+
+			"use fewer members or rounds, or a shallower tiling", words.Limit(maxRunValues))
 	}
 	return err
 }
@@ -109,11 +109,13 @@ func (c RunCase) Smaller() iter.Seq[RunCase] {
 	return func(yield func(RunCase) bool) {
 		for cast := range c.Cast.Smaller() {
 			smaller := c
-			if smaller.Cast = cast; cast.Plan().Group().LiveCount() > 0 && !yield(smaller) {
+			smaller.Cast = cast
+			if cast.Plan().Group().LiveCount() > 0 && !yield(smaller) {
 				return
 			}
 		}
-		if c.Rounds--; c.Rounds > 0 {
+		c.Rounds--
+		if c.Rounds > 0 {
 			yield(c)
 		}
 	}
@@ -160,7 +162,8 @@ func (c RunCase) calls(group model.Group) []exec.Collective[any] {
 		inputs := make(map[model.Rank]any, live)
 		for i, nth := range random.Perm(live) {
 			value := int64(round*live+nth+1)*100 + random.Int64N(100)
-			if inputs[ranks[i]] = value; c.Combine == model.Append {
+			inputs[ranks[i]] = value
+			if c.Combine == model.Append {
 				inputs[ranks[i]] = []int64{value}
 			}
 		}
@@ -169,26 +172,26 @@ func (c RunCase) calls(group model.Group) []exec.Collective[any] {
 	return calls
 }
 
-// ran is a run's trace, and how its results compare with the pure executor's.
-type ran struct {
+// Execution is a run's trace, and how its results compare with the pure executor's.
+type Execution struct {
 	Trace     model.Trace
 	Agreement spec.Findings
 	Waits     []spec.Wait
 }
 
 // Execute runs the case on actors. An error means that they could not be started.
-func (c RunCase) Execute(ctx context.Context) (ran, error) {
+func (c RunCase) Execute(ctx context.Context) (Execution, error) {
 	schedule, err := c.Plan().Schedule()
 	if err != nil {
-		return ran{}, err
+		return Execution{}, err
 	}
 	calls := c.calls(schedule.Group)
 	options := exec.Options{Seed: c.Seed, Trace: true, Combine: c.Combine, Fault: c.Fault}
 	outcome, err := exec.RunRounds(ctx, schedule, calls, options)
 	if outcome.Trace == nil {
-		return ran{}, err
+		return Execution{}, err
 	}
-	r := ran{Trace: *outcome.Trace}
+	r := Execution{Trace: *outcome.Trace}
 	if stuck, ok := errors.AsType[*exec.StuckError](err); ok {
 		r.Waits, r.Agreement = stuck.Waits, spec.Found(spec.ExecAgreement, "stuck", "%v", err)
 	} else if err != nil {

@@ -82,7 +82,9 @@ func checkPlantedRun(c RunCase) spec.Findings {
 
 // DenotationLaw holds the pure executor to what each collective means. It reduces by joining text,
 // which records the order of the fold.
-func DenotationLaw() sweep.Property[RunCase] {
+func DenotationLaw() sweep.Property[RunCase] { return denotationLaw(exec.Collective[string].Interpret) }
+
+func denotationLaw(interpret func(exec.Collective[string], model.Schedule) (exec.Result[string], error)) sweep.Property[RunCase] {
 	return runProperty(func(c RunCase) spec.Findings {
 		schedule, err := c.Plan().Schedule()
 		if err != nil {
@@ -99,7 +101,7 @@ func DenotationLaw() sweep.Property[RunCase] {
 		for rank := range schedule.Live() {
 			call.Inputs[rank] = strconv.FormatInt(int64(rank), 10) + ";"
 		}
-		got, err := call.Interpret(schedule)
+		got, err := interpret(call, schedule)
 		if err != nil {
 			return spec.Found(spec.ExecDenotation, "refused", "%v", err)
 		}

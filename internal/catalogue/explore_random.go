@@ -94,7 +94,8 @@ func (d dice) tamper(p *program.Program) {
 		if at == 0 || len(process.Threads) > 1 {
 			return
 		}
-		if process.Threads = []program.Thread{thread[:at], thread[at:]}; !d.oneIn(3) {
+		process.Threads = []program.Thread{thread[:at], thread[at:]}
+		if !d.oneIn(3) {
 			step.After = []program.Place{{Step: int32(d.IntN(at))}}
 		}
 	}
@@ -107,7 +108,8 @@ func (d dice) tangle() *program.Program {
 	t := tangle{dice: d, threads: make([][]*program.ThreadBuilder, ranks)}
 	for rank := range t.threads {
 		t.threads[rank] = append(t.threads[rank], b.Thread(model.Rank(rank)))
-		if t.threads[rank][0].Copy(program.Output.At(0), program.Input.At(0), 1); d.oneIn(3) {
+		t.threads[rank][0].Copy(program.Output.At(0), program.Input.At(0), 1)
+		if d.oneIn(3) {
 			t.threads[rank] = append(t.threads[rank], b.Thread(model.Rank(rank)))
 		}
 	}

@@ -100,16 +100,30 @@ func plainCases(unit int) iter.Seq[exploreCase] {
 }
 
 // explore returns the findings against the laws that do not hold. An error is a finding against law.
-func (c exploreCase) explore(m explore.Model, law spec.Law) (findings spec.Findings) {
+func (c exploreCase) explore(m explore.Model, law spec.Law) spec.Findings {
 	results, err := explore.Check(context.Background(), m,
 		explore.Options{Network: c.Network, Crashes: c.Crashes, Drops: c.Drops, Duplicates: c.Duplicates})
 	if err != nil {
 		return spec.Found(law, "refused", "%v", err)
 	}
+	return findingsOf(results)
+}
+
+// findingsOf returns the violations that a search found or, without any, why it leaves some laws undecided.
+func findingsOf(results []spec.Result) spec.Findings {
+	var violations, doubts spec.Findings
 	for _, result := range results {
-		findings = append(findings, result.Findings...)
+		switch result.Verdict {
+		case spec.Violated:
+			violations = append(violations, result.Findings...)
+		case spec.Inconclusive:
+			doubts = append(doubts, spec.Finding{Law: result.Law, Kind: "undecided", Message: result.Message, Unsure: true})
+		}
 	}
-	return findings
+	if len(violations) > 0 {
+		return violations
+	}
+	return doubts
 }
 
 func (c exploreCase) checkReliable() spec.Findings {
@@ -141,11 +155,19 @@ func (c exploreCase) checkCrash() spec.Findings {
 // checkNeeded takes a mechanism out of a case in which the whole protocol holds.
 func checkNeeded(mechanism explore.Mechanism) spec.Findings {
 	c := exploreCase{Cast: exploredCasts(1)[0], Rounds: 2, Crashes: 1, Drops: 1}
+	return c.checkBrokenWithout(mechanism)
+}
+
+func (c exploreCase) checkBrokenWithout(mechanism explore.Mechanism) spec.Findings {
 	m := explore.Reliable{Plan: c.Cast.Plan(), Rounds: c.Rounds, Without: []explore.Mechanism{mechanism}}
-	if findings := c.explore(m, spec.ExploreMechanisms); len(findings) > 0 {
-		return findings.Against(spec.ExploreMechanisms)
+	findings := c.explore(m, spec.ExploreMechanisms)
+	switch findings.Verdict() {
+	case spec.Holds:
+		return spec.Found(spec.ExploreMechanisms, "needless", "the protocol holds without %s", mechanism)
+	case spec.Inconclusive:
+		return under(spec.ExploreMechanisms, findings)
 	}
-	return spec.Found(spec.ExploreMechanisms, "needless", "the protocol holds without %s", mechanism)
+	return findings.Against(spec.ExploreMechanisms) // which has only a refusal
 }
 
 // CrossCheckRandom holds the reductions to the unreduced search on [RandomExploration] of a seed.

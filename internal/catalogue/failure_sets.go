@@ -40,6 +40,7 @@ func everyFailureSet(plans []gen.Cast, laws []spec.Law, lawful routeCheck) sweep
 	return s
 }
 
+// StartWatch starts a watch on the router's current ingress.
 func StartWatch(watch *cast.Watch, router *tiling.Router, group model.Group) {
 	if ingress, ok := router.Ingress(); ok {
 		watch.Start(group, ingress)

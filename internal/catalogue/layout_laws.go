@@ -1,7 +1,6 @@
 package catalogue
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"reflect"
@@ -12,6 +11,7 @@ import (
 	"github.com/tilecheck/tilecheck/gen"
 	"github.com/tilecheck/tilecheck/internal/check/geometry"
 	"github.com/tilecheck/tilecheck/internal/sweep"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/layout"
 	"github.com/tilecheck/tilecheck/spec"
@@ -93,7 +93,7 @@ func LayoutShapeLaws() sweep.Property[LayoutPair] {
 	return sweep.Property[LayoutPair]{
 		Laws: []spec.Law{spec.LayoutNotation, spec.LayoutStructure, spec.LayoutSurvey},
 		Check: func(c LayoutPair) spec.Findings {
-			return slices.Concat(checkLayoutNotation(c.A), checkLayoutStructure(c), checkLayoutSurvey(c.A))
+			return slices.Concat(checkLayoutNotation(c.A, layout.Parse), checkLayoutStructure(c), checkLayoutSurvey(c.A))
 		},
 		Smaller: func(c LayoutPair) iter.Seq[LayoutPair] {
 			return mapped(gen.SmallerLayouts(c.A), func(a layout.Layout) LayoutPair { return LayoutPair{a, c.B} })
@@ -101,8 +101,8 @@ func LayoutShapeLaws() sweep.Property[LayoutPair] {
 	}
 }
 
-func checkLayoutNotation(l layout.Layout) spec.Findings {
-	if back, err := layout.Parse(l.String()); err != nil || !reflect.DeepEqual(back, l) {
+func checkLayoutNotation(l layout.Layout, parse func(string) (layout.Layout, error)) spec.Findings {
+	if back, err := parse(l.String()); err != nil || !reflect.DeepEqual(back, l) {
 		return spec.Found(spec.LayoutNotation, "changed", "%v is read back as %v (error: %v)", l, back, err)
 	}
 	return nil
@@ -144,7 +144,7 @@ func (c LayoutPair) Validate() error {
 	return err
 }
 
-var errTooManyOffsets = errors.New("it is past the limit of 2^20 offsets for a case that is checked by listing them")
+var errTooManyOffsets = fmt.Errorf("it is past the limit of %s offsets for a case that is checked by listing them", words.Limit(layout.MaxListed))
 
 func checkLayoutSurvey(l layout.Layout) spec.Findings {
 	collision, err := l.Collision()

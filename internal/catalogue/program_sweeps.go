@@ -75,7 +75,8 @@ func (c StandardCase) Validate() error {
 func (c StandardCase) Program() (*program.Program, program.Algorithm, error) {
 	a, err := program.FindAlgorithm(c.Algorithm, c.Op)
 	members, membersErr := model.RowMajor(c.Ranks)
-	if err = errors.Join(err, membersErr); err != nil {
+	err = errors.Join(err, membersErr)
+	if err != nil {
 		return nil, a, err
 	}
 	if c.Ranks > 256 {
@@ -130,7 +131,8 @@ func argumentsAt(call model.Call, member model.Index) model.Arguments {
 		return s
 	}
 	a := model.Arguments{Op: call.Op, Members: call.Members, Root: call.Root, IndexBits: 32}
-	if a.Send = side(call.Block); !call.Op.Pairwise() {
+	a.Send = side(call.Block)
+	if !call.Op.Pairwise() {
 		a.Receive = a.Send
 		return a
 	}

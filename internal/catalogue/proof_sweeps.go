@@ -49,8 +49,10 @@ func proveInto(ctx context.Context, tally *sweep.Tally, c gen.Cast) {
 	}
 }
 
+// ProofScope is what a proof of the cast laws covers.
 const ProofScope = "every failure set and every priority"
 
+// ProveCommand is the command that proves a plan again.
 func ProveCommand(c gen.Cast) string {
 	return words.Command("tilecheck", "prove", "--tile", c.Tile.String(), "--tiling", fmt.Sprint(c.Tiling))
 }

@@ -102,7 +102,8 @@ func everyWarpTile(widths []int, vary func(WarpCase) []WarpCase) iter.Seq[WarpCa
 func everyOperand(c WarpCase) (cases []WarpCase) {
 	for c.Operand = -1; c.Operand <= mesh.WarpSize+1; c.Operand++ {
 		// The votes go through every lane, then each lane alone, then none.
-		if c.Lanes = ^mesh.Mask(0); c.Operand >= 0 {
+		c.Lanes = ^mesh.Mask(0)
+		if c.Operand >= 0 {
 			c.Lanes = 1 << c.Operand
 		}
 		cases = append(cases, c)

@@ -52,7 +52,8 @@ func (p *Process) supervise(ctx context.Context, cmd *exec.Cmd, members *family)
 	exited := make(chan struct{})
 	go func() {
 		defer close(exited)
-		if p.err = cmd.Wait(); p.err == exec.ErrWaitDelay { //nolint:errorlint // Wait returns this very value.
+		p.err = cmd.Wait()
+		if p.err == exec.ErrWaitDelay { //nolint:errorlint // Wait returns this very value.
 			p.err = nil
 		}
 	}()

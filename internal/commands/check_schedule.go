@@ -51,7 +51,8 @@ func (c Checker) checkSchedules(ctx context.Context, name string, schedules file
 		kept: map[spec.Law]int64{}, broken: map[spec.Law]int64{}, unlisted: map[spec.Law]*unlistedFailures{},
 	}
 	err := schedules(func(s model.Schedule, line int) {
-		switch tally.read++; {
+		tally.read++
+		switch {
 		case c.Only > 0 && tally.read != c.Only:
 		case ctx.Err() != nil:
 			tally.unchecked++
@@ -90,7 +91,8 @@ func (t *scheduleTally) add(s model.Schedule, at place, findings spec.Findings, 
 	if len(broken) == 0 {
 		return
 	}
-	if t.failing++; t.failing > maxListedSchedules && !novel {
+	t.failing++
+	if t.failing > maxListedSchedules && !novel {
 		for _, law := range broken {
 			if t.unlisted[law] == nil {
 				t.unlisted[law] = &unlistedFailures{first: at}
@@ -129,7 +131,8 @@ func (c Checker) scheduleResults(name string, tally scheduleTally) []spec.Result
 		}
 	}
 	for _, f := range tally.listed {
-		if f.Subject, f.Replay = name, replay(f.place); tally.read > 1 {
+		f.Subject, f.Replay = name, replay(f.place)
+		if tally.read > 1 {
 			f.Subject = fmt.Sprintf("%s:%d", name, f.line)
 		}
 		results = append(results, f.Result)

@@ -72,7 +72,8 @@ func (e Exploration) Run(ctx context.Context) (reports.Report, *storyfile.Story,
 			}
 		}
 		for _, result := range slices.Concat(part.broken, found) {
-			if result.Subject = part.subject; result.Verdict == spec.Violated {
+			result.Subject = part.subject
+			if result.Verdict == spec.Violated {
 				result.Replay = e.replay()
 			}
 			results = append(results, result)
@@ -175,7 +176,7 @@ func (e Exploration) planModel() ([]explored, error) {
 			Plan: e.Cast.Plan(), Rounds: e.Lowering.Rounds, Without: e.Without}}}, nil
 	}
 	if e.Cast.Tile.Len() > program.MaxRanks {
-		return nil, errors.New("the tile is past the explorer's limit of 2^20 members; `tilecheck prove` has none")
+		return nil, fmt.Errorf("the tile is past the explorer's limit of %s members; `tilecheck prove` has none", words.Limit(program.MaxRanks))
 	}
 	schedule, err := e.Cast.Plan().Schedule()
 	if op.Inward() {

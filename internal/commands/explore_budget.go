@@ -26,7 +26,8 @@ func checkWithinBudget(ctx context.Context, m explore.Model, o explore.Options) 
 	var searching atomic.Bool
 	watched := o
 	watched.Progress = func(states int64) {
-		if searching.Store(true); o.Progress != nil {
+		searching.Store(true)
+		if o.Progress != nil {
 			o.Progress(states)
 		}
 	}
@@ -50,7 +51,8 @@ func checkWithinBudget(ctx context.Context, m explore.Model, o explore.Options) 
 			return nil, fmt.Errorf("%w %w", context.Cause(ctx), errUnbuilt)
 		}
 		var memory runtime.MemStats
-		if runtime.ReadMemStats(&memory); o.Memory > 0 && memory.HeapAlloc > uint64(o.Memory) {
+		runtime.ReadMemStats(&memory)
+		if o.Memory > 0 && memory.HeapAlloc > uint64(o.Memory) {
 			return nil, fmt.Errorf("the memory budget ran out %w", errUnbuilt)
 		}
 	}

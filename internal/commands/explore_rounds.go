@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 )
@@ -24,7 +25,7 @@ func backToBack(p *program.Program, rounds int) (*program.Program, error) {
 		size += 1 + step.Len()
 	}
 	if rounds > program.MaxChunks/size {
-		return nil, fmt.Errorf("%d rounds are past a program's limit of 2^26 chunks", rounds)
+		return nil, fmt.Errorf("%d rounds are past a program's limit of %s chunks", rounds, words.Limit(program.MaxChunks))
 	}
 	all := *p
 	all.Calls, all.Ranks = slices.Repeat(p.Calls, rounds), slices.Clone(p.Ranks)

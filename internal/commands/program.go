@@ -73,7 +73,8 @@ func AlgorithmTable() string {
 			fmt.Fprintf(&table, "\n  %-20s", a.Name)
 		}
 		table.WriteString(string(a.Op))
-		if previous = a.Name; a.PowerOfTwo {
+		previous = a.Name
+		if a.PowerOfTwo {
 			table.WriteString(" (2^k ranks)")
 		}
 	}

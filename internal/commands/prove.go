@@ -2,20 +2,17 @@ package commands
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/bounds"
 	"github.com/tilecheck/tilecheck/internal/catalogue"
 	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/check/proof"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
-	"github.com/tilecheck/tilecheck/model/tiling"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -44,8 +41,10 @@ func Prove(ctx context.Context, c gen.Cast, filter spec.Filter, maxShapes int) (
 		}
 		base.Cases, base.Depth, base.FanOut = int64(proof.Shapes), &figures.Depth, &figures.FanOut
 		base.Bound += ", from " + words.Count(proof.Shapes, "distinct shape")
-		if base.WorstFanOut = &figures.WorstFanOut; figures.Exact {
-			base.WorstDown = new(worstDown(c, figures.WorstPrefix))
+		base.WorstFanOut = &figures.WorstFanOut
+		if figures.Exact {
+			down, _ := worstDown(c, figures.WorstPrefix)
+			base.WorstDown = &down
 		}
 		notes = append(notes, proofNotes(c, figures)...)
 	} else if findings[0].Unsure && ctx.Err() == nil {
@@ -61,17 +60,7 @@ func Prove(ctx context.Context, c gen.Cast, filter spec.Filter, maxShapes int) (
 
 // provedLaws adds the one promise of depth or fan-out that a built-in tiling makes.
 func provedLaws(cut model.Tiling) []spec.Law {
-	return slices.Insert(proof.Laws(), len(proof.TilingLaws()), boundLawsOf(cut)...)
-}
-
-func boundLawsOf(cut model.Tiling) []spec.Law {
-	switch cut.(type) {
-	case tiling.Block, tiling.Bisection:
-		return []spec.Law{spec.TilingDepth}
-	case tiling.Fanout:
-		return []spec.Law{spec.TilingFanOut}
-	}
-	return nil
+	return slices.Insert(proof.Laws(), len(proof.TilingLaws()), bounds.Laws(cut)...)
 }
 
 // provePlan returns findings on provedLaws, and a proof unless a premise fails.
@@ -80,10 +69,10 @@ func provePlan(ctx context.Context, c gen.Cast, maxShapes int) (*proof.Proof, sp
 	proof, findings := proof.Prove(ctx, cut, c.Tile, maxShapes)
 	if proof == nil {
 		open := &findings[len(findings)-1]
-		open.Breaks = append(open.Breaks, boundLawsOf(cut)...)
+		open.Breaks = append(open.Breaks, bounds.Laws(cut)...)
 		return nil, findings
 	}
-	return proof, catalogue.Bounds(cut, c.Tile.Sizes(), proof.Figures().Extent)
+	return proof, bounds.Check(cut, c.Tile.Sizes(), proof.Figures().Extent)
 }
 
 func figuresOf(proof *proof.Proof, root *model.Rank) (proof.Figures, error) {
@@ -101,13 +90,14 @@ func checkNamedRanks(c gen.Cast) error {
 	}
 	if c.Tile.Consecutive() {
 		both := c.Down.Clone()
-		if both.AddRange(c.Tile.Root(), c.Tile.Root()+model.Rank(c.Tile.Len()-1)); both.Len() > c.Tile.Len() {
+		both.AddRange(c.Tile.Root(), c.Tile.Root()+model.Rank(c.Tile.Len()-1))
+		if both.Len() > c.Tile.Len() {
 			return fmt.Errorf("--down names a rank that is not a member of %v", c.Tile)
 		}
 		return nil
 	}
 	if c.Down.Len() > model.MaxEnumerated {
-		return errors.New("--down is past the limit of 2^28 ranks; leave it out, as a proof covers every failure set")
+		return fmt.Errorf("--down is past the limit of %s ranks; leave it out, as a proof covers every failure set", words.Limit(model.MaxEnumerated))
 	}
 	for rank := range c.Down.All() {
 		if !group.Has(rank) {
@@ -121,7 +111,7 @@ func checkNamedRanks(c gen.Cast) error {
 const maxListedDown = 64
 
 // worstDown describes the first members but for the root: as --down takes them, unless that is too long.
-func worstDown(c gen.Cast, prefix int) string {
+func worstDown(c gen.Cast, prefix int) (text string, isFlag bool) {
 	var down model.RankSet
 	switch first := c.Tile.Root(); {
 	case c.Tile.Consecutive():
@@ -139,14 +129,12 @@ func worstDown(c gen.Cast, prefix int) string {
 			}
 		}
 	case c.Root == nil:
-		return firstMembers + strconv.Itoa(prefix) + " members in coordinate order"
+		return fmt.Sprintf("the first %d members in coordinate order", prefix), false
 	default:
-		return firstMembers + strconv.Itoa(prefix) + " members in coordinate order, the root aside"
+		return fmt.Sprintf("the first %d members in coordinate order, the root aside", prefix), false
 	}
-	return down.String()
+	return down.String(), true
 }
-
-const firstMembers = "the first "
 
 func proofNotes(c gen.Cast, f proof.Figures) []string {
 	priority := "coordinate order"
@@ -156,11 +144,11 @@ func proofNotes(c gen.Cast, f proof.Figures) []string {
 	worst := fmt.Sprintf("failures push the fan-out to %d at most", f.WorstFanOut)
 	warnings := catalogue.Warnings(c, proof.Extent{Depth: f.Depth})
 	if f.Exact {
-		down := worstDown(c, f.WorstPrefix)
+		down, isFlag := worstDown(c, f.WorstPrefix)
 		when := "with --down " + down
 		if down == "" {
 			when = "with no rank down"
-		} else if strings.HasPrefix(down, firstMembers) {
+		} else if !isFlag {
 			when = "after the failure of " + down
 		}
 		worst = fmt.Sprintf("worst fan-out %d, at rank %d %s", f.WorstFanOut, f.WorstSender, when)

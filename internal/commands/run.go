@@ -32,7 +32,8 @@ type Runner struct {
 
 func (r Runner) withDefaults() catalogue.RunCase {
 	c := r.RunCase
-	if c.Combine = model.Combine(strings.ToLower(string(c.Combine))); c.Op.Combines() {
+	c.Combine = model.Combine(strings.ToLower(string(c.Combine)))
+	if c.Op.Combines() {
 		c.Combine = cmp.Or(c.Combine, model.Sum)
 	}
 	if c.Fault != "" {

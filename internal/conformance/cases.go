@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/model"
@@ -82,7 +83,7 @@ func (r Request) classes() gen.Classes {
 
 // WriteVectors writes the cases of a default run, each with the model's answer, as JSON Lines.
 func WriteVectors(w io.Writer, options sweep.Options) error {
-	j := judge{hello: must(parseHello(Handler(Model).reply([]byte(helloLine)))), level: Exact}
+	j := judge{hello: must(readHello(must(adapter.ParseHello(Handler(Model).reply([]byte(adapter.Hello)))))), level: Exact}
 	chosen := j.topicsFor(options.Laws)
 	if len(chosen) == 0 {
 		return check.ErrNoLaw

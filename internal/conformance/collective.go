@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tilecheck/tilecheck/exec"
+	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
@@ -102,15 +103,15 @@ func wrongRun(kind spec.Kind, format string, args ...any) spec.Findings {
 	return spec.Found(spec.ConformCollective, kind, format, args...)
 }
 
-func (j judge) run(r Request, reply *reader) spec.Findings {
+func (j judge) run(r Request, reply *adapter.Reply) spec.Findings {
 	op, want := model.Op(r.Op), must(interpret(r))
 	var got []holding
 	if op == model.Reduce {
-		got = []holding{{want[0].rank, reply.text(reply.get("result"))}}
+		got = []holding{{want[0].rank, reply.Text(reply.Get("result"))}}
 	} else {
-		got = listOf(reply, reply.get("result"), reply.holding)
+		got = adapter.ListOf(reply, reply.Get("result"), func(v adapter.Value) holding { return readHolding(reply, v) })
 	}
-	if reply.err != nil {
+	if reply.Err != nil {
 		return nil
 	}
 	findings := j.lawfulRun(r, got, want)
@@ -202,7 +203,8 @@ func (j judge) foldOrder(r Request, got []model.Rank) spec.Findings {
 	switch j.fold {
 	case "rank":
 	case "preorder":
-		if want = preorder(must(r.schedule())); r.Tiling != "" && slices.Equal(got, want) {
+		want = preorder(must(r.schedule()))
+		if r.Tiling != "" && slices.Equal(got, want) {
 			return nil
 		}
 		if own, known := j.ownPreorder(r); known {
@@ -228,7 +230,7 @@ func (j judge) ownPreorder(r Request) (order []model.Rank, known bool) {
 		if reply == nil {
 			return nil, false
 		}
-		again := preorder(reply.schedule(r.Group()))
+		again := preorder(readSchedule(reply, r.Group()))
 		if try > 0 && !slices.Equal(again, order) || len(again) == 0 {
 			return nil, false
 		}
@@ -285,4 +287,9 @@ func simplerRuns(h hello, r Request) iter.Seq[Request] {
 			}
 		}
 	}
+}
+
+func readHolding(r *adapter.Reply, v adapter.Value) holding {
+	rank, text := r.Pair(v, `a pair [rank, "value"]`)
+	return holding{r.Rank(rank), r.Text(text)}
 }

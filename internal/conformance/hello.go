@@ -3,14 +3,12 @@ package conformance
 import (
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/tiling"
 )
-
-const helloLine = `{"id":1,"type":"hello","protocol":1}`
 
 // hello is what an implementation declares. Nothing else is asked of it.
 type hello struct {
@@ -25,40 +23,28 @@ type hello struct {
 	ignored []string
 }
 
-func parseHello(line []byte) (hello, error) {
-	r, err := parseReply(line)
-	if err != nil {
-		return hello{}, err
-	}
-	for _, key := range []string{"error", "panic"} {
-		if r.get(key).given() {
-			return hello{}, fmt.Errorf("it answers with %s: %s", r.get(key).name, reason(r.get(key)))
-		}
-	}
-	if id := r.whole(r.get("id")); r.err == nil && id != 1 {
-		return hello{}, fmt.Errorf("the reply has the id %d, not 1", id)
-	}
+func readHello(r *adapter.Reply) (hello, error) {
 	h := hello{name: "implementation", ops: collectives, maxMembers: model.MaxEnumerated, maxRank: 1<<53 - 1}
-	if string(r.object["unsupported"]) == "true" {
-		return h, r.err
+	if r.Unsupported() {
+		return h, r.Err
 	}
-	h.requests = h.known(listOf(r, r.get("requests"), r.text), func(name string) bool { return topicOf(name) != nil })
-	optional := map[string]func(value){
-		"name":        func(v value) { h.name = words.Clip(r.text(v), 60) },
-		"down":        func(v value) { r.decode(v, &h.down, "true or false") },
-		"tilings":     func(v value) { h.tilings = h.known(listOf(r, v, r.text), isTiling) },
-		"ops":         func(v value) { h.ops = h.known(listOf(r, v, r.text), isCollective) },
-		"fold":        func(v value) { h.fold = r.oneOf(v, "preorder", "rank", "any") },
-		"strides":     func(v value) { h.strides = r.oneOf(v, "any", "nested", "dense") },
-		"max_members": func(v value) { h.maxMembers = r.cap(v, 1) },
-		"max_rank":    func(v value) { h.maxRank = model.Rank(r.cap(v, 0)) },
+	h.requests = h.known(adapter.ListOf(r, r.Get("requests"), r.Text), func(name string) bool { return topicOf(name) != nil })
+	optional := map[string]func(adapter.Value){
+		"name":        func(v adapter.Value) { h.name = words.Clip(r.Text(v), 60) },
+		"down":        func(v adapter.Value) { r.Decode(v, &h.down, "true or false") },
+		"tilings":     func(v adapter.Value) { h.tilings = h.known(adapter.ListOf(r, v, r.Text), isTiling) },
+		"ops":         func(v adapter.Value) { h.ops = h.known(adapter.ListOf(r, v, r.Text), isCollective) },
+		"fold":        func(v adapter.Value) { h.fold = r.OneOf(v, "preorder", "rank", "any") },
+		"strides":     func(v adapter.Value) { h.strides = r.OneOf(v, "any", "nested", "dense") },
+		"max_members": func(v adapter.Value) { h.maxMembers = readBound(r, v, 1) },
+		"max_rank":    func(v adapter.Value) { h.maxRank = model.Rank(readBound(r, v, 0)) },
 	}
 	for _, key := range sortedKeys(optional) {
-		if v := r.get(key); v.given() {
+		if v := r.Get(key); v.Given() {
 			optional[key](v)
 		}
 	}
-	return h, r.err
+	return h, r.Err
 }
 
 func (h *hello) known(names []string, isKnown func(string) bool) (kept []string) {
@@ -77,24 +63,17 @@ func isTiling(name string) bool {
 	return name == "fanout" || err == nil && fmt.Sprint(cut) == name
 }
 
-func (r *reader) oneOf(v value, choices ...string) string {
-	choice := r.text(v)
-	if !slices.Contains(choices, choice) {
-		r.complain(v, "one of "+strings.Join(choices, ", "))
-	}
-	return choice
-}
-
-// cap reads an upper bound. One past the model's own limit, such as 2^64 - 1, caps nothing.
-func (r *reader) cap(v value, least int) int {
+// readBound reads an upper bound. One past the model's own limit, such as 2^64 - 1, caps nothing.
+func readBound(r *adapter.Reply, v adapter.Value, least int) int {
 	var rough float64
-	if r.decode(v, &rough, "a number"); rough >= model.RankLimit {
+	r.Decode(v, &rough, "a number")
+	if rough >= model.RankLimit {
 		return model.RankLimit - 1
 	}
 	if rough < float64(least) {
-		r.complain(v, fmt.Sprint("a number of at least ", least))
+		r.Complain(v, fmt.Sprint("a number of at least ", least))
 	}
-	return r.whole(v)
+	return r.Whole(v)
 }
 
 // allows reports whether a request stays within what was declared.

@@ -1,9 +1,7 @@
 package conformance
 
 import (
-	"bytes"
-	"fmt"
-
+	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/check/geometry"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/spec"
@@ -14,20 +12,7 @@ type judge struct {
 	hello
 	level Level
 	// ask puts a further question to the implementation. It returns nil unless the answer obeys the laws.
-	ask func(Request) *reader
-}
-
-// An outcome is what came of asking once.
-type outcome struct {
-	request  Request
-	line     []byte
-	reply    *reader
-	stderr   string
-	findings spec.Findings
-	// unsupported and unasked outcomes are not judged. A request is unasked once the run has stopped.
-	unsupported, unasked bool
-	// lost says that the process has ended, or that its replies can no longer be matched to requests.
-	lost bool
+	ask func(Request) *adapter.Reply
 }
 
 // lawsOf lists the laws that the replies of a topic are held to.
@@ -75,39 +60,22 @@ func (h hello) promises(law spec.Law) bool {
 	return false
 }
 
-func (j judge) read(r Request, id int, line []byte) outcome {
-	o := outcome{request: r, line: line}
-	var err error
-	if o.reply, err = parseReply(line); err != nil {
-		o.findings, o.lost = spec.Found(spec.ConformWellFormed, "not JSON", "%v", err), true
-		return o
-	}
-	reply := o.reply
-	if got := reply.whole(reply.get("id")); reply.err != nil || got != id {
-		// The ids are left out, so that the message does not depend on how many requests came before.
-		o.findings, o.lost = spec.Found(spec.ConformWellFormed, "wrong id", "the reply has the wrong id, or none"), true
-		return o
-	}
-	o.line = bytes.Replace(line, fmt.Appendf(nil, `"id":%d`, id), []byte(`"id":1`), 1)
-	o.line = bytes.Replace(o.line, fmt.Appendf(nil, `"id": %d`, id), []byte(`"id": 1`), 1)
+// judgeReply judges an answer or a refusal.
+func (j judge) judgeReply(r Request, reply *adapter.Reply) spec.Findings {
+	why, refused := reply.Refusal()
 	switch {
-	case reply.get("panic").given():
-		o.findings = spec.Found(spec.ConformNoCrash, "panic", "it panics: %s", reason(reply.get("panic")))
-	case string(reply.object["unsupported"]) == "true":
-		o.unsupported = true
-	case reply.get("error").given():
-		if r.Type == "layout" {
-			o.findings = geometry.LayoutRefusal(r.call(), reason(reply.get("error")))
-		} else if r.flaw() == "" {
-			o.findings = spec.Found(spec.ConformAccepts, "refused",
-				"the request is lawful, but is refused: %s", reason(reply.get("error")))
-		}
-	default:
-		if o.findings = topicOf(r.Type).judge(j, r, reply); reply.err != nil {
-			o.findings = spec.Found(spec.ConformWellFormed, "bad key", "in the reply, %v", reply.err)
-		}
+	case refused && r.Type == "layout":
+		return geometry.LayoutRefusal(r.call(), why)
+	case refused && r.flaw() == "":
+		return spec.Found(spec.ConformAccepts, "refused", "the request is lawful, but is refused: %s", why)
+	case refused:
+		return nil
 	}
-	return o
+	findings := topicOf(r.Type).judge(j, r, reply)
+	if reply.Err != nil {
+		return spec.Found(spec.ConformWellFormed, "bad key", "in the reply, %v", reply.Err)
+	}
+	return findings
 }
 
 // firstDifference compares a list with the model's.

@@ -8,6 +8,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/formats/knownfile"
 	"github.com/tilecheck/tilecheck/model"
@@ -54,7 +55,7 @@ func ReadKnownFailures(source files.Source) (*KnownFailures, error) {
 			return err
 		}
 		request, err := ParseRequest(string(entry.Request))
-		entry.Class, entry.Request = class, toJSON(request)
+		entry.Class, entry.Request = class, check.JSON(request)
 		known.entries = append(known.entries, knownFailure{entry, request, reach})
 		return err
 	})
@@ -98,7 +99,7 @@ func (s *session) replayKnown() {
 		if !s.inScope(entry) {
 			continue
 		}
-		o := outcome{request: entry.request, unsupported: true}
+		o := outcome{Request: entry.request, Unsupported: true}
 		if s.allows(entry.request) {
 			o = s.try(entry.request)
 		}
@@ -107,7 +108,7 @@ func (s *session) replayKnown() {
 			return way.law == entry.Law && way.class(entry.request) == entry.Class
 		})
 		switch {
-		case o.unasked:
+		case o.Unasked:
 		case at >= 0:
 			s.faults = append(s.faults, fault{signature: ways[at], outcome: o, known: true, reach: entry.reach})
 		default:
@@ -118,17 +119,17 @@ func (s *session) replayKnown() {
 
 func (s *session) staleResult(entry knownFailure, o outcome) spec.Result {
 	now := "now passes"
-	if o.unsupported {
+	if o.Unsupported {
 		now = "is no longer supported"
 	} else if ways := s.signatures(o); len(ways) > 0 {
-		now = fmt.Sprintf("now breaks %s (%s) instead", ways[0].law, ways[0].class(o.request))
+		now = fmt.Sprintf("now breaks %s (%s) instead", ways[0].law, ways[0].class(o.Request))
 	}
 	subject := fmt.Sprintf("known failure of %s: %s", entry.Law, entry.Class)
 	result := s.violation(spec.ConformKnownFailures, subject, entry.request)
 	result.Replay = s.Rerun // the request alone passes, which is the very complaint
 	result.Findings = append(spec.Found(spec.ConformKnownFailures, "stale",
 		"the request of this entry %s: remove the entry from line %d of %s", now, entry.Line, s.Known.name),
-		o.evidence(spec.ConformKnownFailures)...)
+		o.Evidence(spec.ConformKnownFailures)...)
 	result.Evidence, result.Seed, result.Cases, result.Message = spec.Observed, nil, s.once(1), result.Findings.String()
 	return result
 }
@@ -154,7 +155,7 @@ func (s *session) knownResults() []spec.Result {
 // failures lists the entries that still fail or were not looked at, and one for each new fault.
 // A fault that comes and goes gets none, since its entry would be stale on some runs.
 func (s *session) failures() *KnownFailures {
-	if s.stopped != nil {
+	if s.Stopped() != nil {
 		return nil
 	}
 	list := &KnownFailures{}
@@ -170,13 +171,13 @@ func (s *session) failures() *KnownFailures {
 		listed := slices.ContainsFunc(list.entries, func(entry knownFailure) bool { return entry.isOf(f) })
 		if !listed && f.flaky == nil {
 			list.entries = append(list.entries, knownFailure{knownfile.Entry{
-				Law: f.law, Class: f.class(f.request), Request: toJSON(f.request), Note: s.faultResult(f).Findings[0].Message,
-			}, f.request, s.reachOf(f)})
+				Law: f.law, Class: f.class(f.Request), Request: check.JSON(f.Request), Note: s.faultResult(f).Findings[0].Message,
+			}, f.Request, s.reachOf(f)})
 		}
 	}
 	return list
 }
 
 func (entry knownFailure) isOf(f fault) bool {
-	return f.law == entry.Law && f.class(f.request) == entry.Class
+	return f.law == entry.Law && f.class(f.Request) == entry.Class
 }

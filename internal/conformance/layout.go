@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/gen"
+	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/check/geometry"
 	"github.com/tilecheck/tilecheck/model/layout"
 	"github.com/tilecheck/tilecheck/spec"
@@ -63,18 +64,20 @@ func layoutMeasures(r Request) (size, modes, strides int) {
 	return size, modes, strides
 }
 
-func (j judge) layout(r Request, reply *reader) spec.Findings {
+func (j judge) layout(r Request, reply *adapter.Reply) spec.Findings {
 	var got layout.Answer
-	offsets, result := reply.get("offsets"), reply.get("result")
-	if offsets.given() {
-		if got.Offsets = listOf(reply, offsets, reply.whole); len(got.Offsets) == 0 {
-			reply.complain(offsets, "at least one offset")
+	offsets, result := reply.Get("offsets"), reply.Get("result")
+	if offsets.Given() {
+		got.Offsets = adapter.ListOf(reply, offsets, reply.Whole)
+		if len(got.Offsets) == 0 {
+			reply.Complain(offsets, "at least one offset")
 		}
 	}
 	// Where no layout has the lawful offsets, an implementation may still list them.
-	if result.given() || !offsets.given() || geometry.LayoutLaw(r.call().Op) == spec.LayoutIndex {
-		if got.Result = reply.text(result); got.Result == "" {
-			reply.complain(result, "a layout, a coordinate or a number")
+	if result.Given() || !offsets.Given() || geometry.LayoutLaw(r.call().Op) == spec.LayoutIndex {
+		got.Result = reply.Text(result)
+		if got.Result == "" {
+			reply.Complain(result, "a layout, a coordinate or a number")
 		}
 	}
 	if findings := geometry.LayoutAnswer(r.call(), got); len(findings) > 0 || j.level != Exact {

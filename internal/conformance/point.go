@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -45,11 +46,11 @@ func pointFlaw(r Request) string {
 }
 
 // point works forwards from the answer, which needs no search, and so does not rest on the model's.
-func (judge) point(r Request, reply *reader) spec.Findings {
+func (judge) point(r Request, reply *adapter.Reply) spec.Findings {
 	if r.flaw() != "" {
 		return spec.Found(spec.TileRoundTrip, "stranger", "rank %d is not in %v, but is not refused", *r.Rank, r.Tile)
 	}
-	point, index := listOf(reply, reply.get("point"), reply.whole), reply.whole(reply.get("index"))
+	point, index := adapter.ListOf(reply, reply.Get("point"), reply.Whole), reply.Whole(reply.Get("index"))
 	if rank, err := r.Tile.RankOf(point); err != nil || rank != *r.Rank {
 		return spec.Found(spec.TileRoundTrip, "point", "rank %d of %v is at %v, not at %v",
 			*r.Rank, r.Tile, must(r.Tile.PointOf(*r.Rank)), point)

@@ -4,22 +4,15 @@
 package conformance
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"encoding/json"
-	"errors"
-	"fmt"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/adapter"
+	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/tiling"
 )
-
-// maxLineBytes is the longest line that either end reads.
-const maxLineBytes = 256 << 20
-
-var errLongLine = errors.New("past the limit of 256 MiB for a line")
 
 // Request has the keys of every type of request. A nil or empty one was not given.
 type Request struct {
@@ -53,15 +46,15 @@ type holding struct {
 func (h holding) MarshalJSON() ([]byte, error) { return json.Marshal([]any{h.rank, h.value}) }
 
 func (h *holding) UnmarshalJSON(data []byte) error {
-	var r reader
-	*h = r.holding(value{"an input", data})
-	return r.err
+	var r adapter.Reply
+	*h = readHolding(&r, adapter.Value{Name: "an input", Text: data})
+	return r.Err
 }
 
 // String gives the request as JSON, without an id.
-func (r Request) String() string { return string(toJSON(r)) }
+func (r Request) String() string { return string(check.JSON(r)) }
 
-func (r Request) line(id int) []byte { return fmt.Appendf(nil, `{"id":%d,%s`, id, toJSON(r)[1:]) }
+func (r Request) line(id int) []byte { return adapter.Line(r, id) }
 
 // Group returns the members of a request that has a tile, and those that are down.
 func (r Request) Group() model.Group {
@@ -87,33 +80,6 @@ func tilingFamily(name string) string {
 	family, _, _ := strings.Cut(name, ":")
 	return family
 }
-
-// readLine returns the next line that is not blank, in time and memory proportional to its length.
-func readLine(in *bufio.Reader) ([]byte, error) { return readLineUpTo(in, maxLineBytes) }
-
-// readLineUpTo refuses a line of more than limit bytes, not counting its newline.
-func readLineUpTo(in *bufio.Reader, limit int) ([]byte, error) {
-	var pieces [][]byte
-	for length := 0; ; {
-		piece, err := in.ReadSlice('\n')
-		if length += len(bytes.TrimSuffix(piece, []byte("\n"))); length > limit {
-			return nil, errLongLine
-		}
-		if pieces = append(pieces, bytes.Clone(piece)); errors.Is(err, bufio.ErrBufferFull) {
-			continue
-		}
-		if line := bytes.TrimSpace(bytes.TrimPrefix(bytes.Join(pieces, nil), []byte("\ufeff"))); len(line) > 0 {
-			return line, nil
-		}
-		if err != nil {
-			return nil, err
-		}
-		pieces, length = nil, 0
-	}
-}
-
-// toJSON is for this package's own types, which always have a JSON form.
-func toJSON(value any) []byte { return must(json.Marshal(value)) }
 
 // must is for calls whose arguments are lawful by construction.
 func must[T any](value T, err error) T {

@@ -34,7 +34,8 @@ func cutReach(text string) (class string, reach *model.RankSet, err error) {
 	if !found {
 		return class, nil, nil
 	}
-	if rest = strings.TrimSpace(rest); rest == noReach {
+	rest = strings.TrimSpace(rest)
+	if rest == noReach {
 		return class, &model.RankSet{}, nil
 	}
 	list, found := strings.CutPrefix(rest, reachPrefix)
@@ -54,13 +55,13 @@ func (r Request) liveSize() model.Rank {
 }
 
 // reachOf is nil where a run leaves out some of the small cases, since another run may leave out others.
-func (s *session) reachOf(f fault) *model.RankSet {
-	if f.request.flaw() != "" || f.law == spec.ConformTimely {
+func (s *faultFinder) reachOf(f fault) *model.RankSet {
+	if f.Request.flaw() != "" || f.law == spec.ConformTimely {
 		return nil
 	}
 	var sizes model.RankSet
 	for _, r := range s.smallFailures[f.signature] {
-		if r.hasFeaturesOf(f.request) {
+		if r.hasFeaturesOf(f.Request) {
 			sizes.Add(r.liveSize())
 		}
 	}
@@ -68,12 +69,12 @@ func (s *session) reachOf(f fault) *model.RankSet {
 }
 
 // holdToReach records a small case's failure as a new fault, unless some fault accounts for it.
-func (s *session) holdToReach(o outcome, way signature, unit int) {
-	s.smallFailures[way] = append(s.smallFailures[way], o.request)
-	if s.accountsFor(way, o.request) {
+func (s *faultFinder) holdToReach(o outcome, way signature, unit int) {
+	s.smallFailures[way] = append(s.smallFailures[way], o.Request)
+	if s.accountsFor(way, o.Request) {
 		return
 	}
-	size := o.request.liveSize()
+	size := o.Request.liveSize()
 	s.record(s.shrinkBy(o, way, func(_, to Request) bool { return to.liveSize() == size && !s.accountsFor(way, to) }), way, unit)
 	if s.Known != nil {
 		s.unexcused = append(s.unexcused, fmt.Sprintf("no known failure of %s (%s) lists size %d for such a case",
@@ -81,8 +82,8 @@ func (s *session) holdToReach(o outcome, way signature, unit int) {
 	}
 }
 
-func (s *session) accountsFor(way signature, r Request) bool {
+func (s *faultFinder) accountsFor(way signature, r Request) bool {
 	return slices.ContainsFunc(s.faults, func(f fault) bool {
-		return f.signature == way && r.hasFeaturesOf(f.request) && (f.reach == nil || f.reach.Contains(r.liveSize()))
+		return f.signature == way && r.hasFeaturesOf(f.Request) && (f.reach == nil || f.reach.Contains(r.liveSize()))
 	})
 }

@@ -4,8 +4,8 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/render/figure"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
@@ -13,13 +13,11 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-const shownBytes = 600
-
 func (s *session) report() reports.Report {
 	var results []spec.Result
-	whole := &tally{cases: map[spec.Law]int64{}, broken: map[spec.Law]bool{}}
+	whole := newTally()
 	for _, t := range s.chosen {
-		counted := s.tallyOf(t.name)
+		counted := s.tallies.of(t.name)
 		results = append(results, s.unbroken(t.name, s.lawsOf(t), counted)...)
 		whole.lawful, whole.unsupported = whole.lawful+counted.lawful, whole.unsupported+counted.unsupported
 		for _, law := range protocolLaws {
@@ -29,25 +27,17 @@ func (s *session) report() reports.Report {
 		whole.doubt = cmp.Or(whole.doubt, counted.doubt)
 	}
 	results = slices.Concat(results, s.unbroken("every request", protocolLaws, whole), s.knownResults(), s.faultResults())
-	report := reports.New("conform", s.Seed, results)
-	report.Notes = s.notes()
+	summary := sweep.Summary{
+		Command: "conform", Results: results, Notes: s.notes(), Finished: s.Stopped() == nil,
+		Identity: fmt.Sprint(s.hello, s.level, s.Laws, s.Known.String(), s.firstSampled),
+	}
+	if s.Replay != nil {
+		summary.Identity += s.Replay("") // which names the command under test
+	}
 	if s.Case == nil {
-		report.Classes = map[string]int64{}
-		for class, count := range s.counted.Classes {
-			report.Classes[string(class)] = count
-		}
+		summary.Classes = s.classes
 	}
-	if s.Shard.Count > 0 {
-		run := fmt.Sprint(s.hello, s.level, s.Laws, s.Known.String(), s.firstSampled)
-		if s.Replay != nil {
-			run += s.Replay("") // which names the command under test
-		}
-		report.Shard = &reports.Shard{
-			Index: s.Shard.Index, Count: s.Shard.Count, Finished: s.stopped == nil,
-			Run: fmt.Sprintf("%016x", sweep.CaseSeed(s.Seed, run, s.Shard.Count)),
-		}
-	}
-	return report
+	return s.Report(summary)
 }
 
 func (s *session) nothingChecked(why string) reports.Report {
@@ -74,8 +64,8 @@ func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Res
 		switch {
 		case t.broken[law] || s.Case != nil && !checks(law, *s.Case) && !treeless:
 			continue
-		case s.stopped != nil:
-			result.Verdict, result.Message = spec.Inconclusive, fmt.Sprintf("%v; no case so far breaks this law", s.stopped)
+		case s.Stopped() != nil:
+			result.Verdict, result.Message = spec.Inconclusive, fmt.Sprintf("%v; no case so far breaks this law", s.Stopped())
 		case t.doubt != "":
 			result.Verdict, result.Message = spec.Inconclusive, t.doubt
 		case treeless:
@@ -86,7 +76,7 @@ func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Res
 		case t.lawful == 0 && t.unsupported > 0:
 			result.Message = `every lawful request was answered "unsupported"`
 		case s.Shard.Count > 0:
-			result.Message = words.InOtherShards
+			sweep.LeftToOtherShards(&result)
 		default:
 			result.Message = "no answer could be held to this law"
 		}
@@ -99,7 +89,7 @@ func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Res
 func (s *session) faultResults() (results []spec.Result) {
 	for _, f := range s.faults {
 		if f.known {
-			result := s.result(f.law, f.class(f.request))
+			result := s.result(f.law, f.class(f.Request))
 			result.Verdict, result.Evidence, result.Seed, result.Cases = spec.Skipped, spec.Observed, nil, s.once(1)
 			result.Message = "a known failure: " + s.faultResult(f).Findings[0].Message
 			result.Subject += " (known)"
@@ -108,7 +98,8 @@ func (s *session) faultResults() (results []spec.Result) {
 	}
 	shown, _ := s.distinct()
 	for _, f := range shown {
-		if results = append(results, s.faultResult(f)); f.flaky != nil {
+		results = append(results, s.faultResult(f))
+		if f.flaky != nil {
 			results = append(results, s.flakyResult(f))
 		}
 	}
@@ -116,41 +107,41 @@ func (s *session) faultResults() (results []spec.Result) {
 }
 
 func (s *session) faultResult(f fault) spec.Result {
-	result := s.violation(f.law, f.subject(), f.request)
-	counted := s.tallyOf(f.request.Type)
+	result := s.violation(f.law, f.subject(), f.Request)
+	counted := s.tallies.of(f.Request.Type)
 	result.Unit, result.Cases = f.unit, counted.failures[f.signature]
-	if f.subject() == f.request.Type && !slices.Contains(protocolLaws, f.law) {
+	if f.subject() == f.Request.Type && !slices.Contains(protocolLaws, f.law) {
 		// This result takes the place of the one that other shards give if the law holds there.
 		result.Cases = counted.cases[f.law]
 	}
 	findings := s.relevant(f.outcome)
 	slices.SortStableFunc(findings, func(a, b spec.Finding) int { return f.distance(a) - f.distance(b) })
 	if f.law.Family() == "cast" {
-		result.Figure = figure.Schedule(f.reply.schedule(f.request.Group()), findings)
+		result.Figure = figure.Schedule(readSchedule(f.Reply, f.Request.Group()), findings)
 	}
-	result.Findings = append(findings, f.evidence(f.law)...)
+	result.Findings = append(findings, f.Evidence(f.law)...)
 	result.Message = result.Findings.String()
 	return result
 }
 
 // distance puts the findings that are the fault before those that come with it.
 func (f fault) distance(finding spec.Finding) int {
-	if signatureOf(f.request, finding) == f.signature {
+	if signatureOf(f.Request, finding) == f.signature {
 		return 0
 	}
 	return 1
 }
 
 func (s *session) flakyResult(f fault) spec.Result {
-	result := s.violation(spec.ConformRepeatable, f.subject()+", "+string(f.law), f.request)
+	result := s.violation(spec.ConformRepeatable, f.subject()+", "+string(f.law), f.Request)
 	later := "passes"
-	if len(f.flaky.findings) > 0 {
-		later = "fails in another way: " + f.flaky.findings[0].Message
+	if len(f.flaky.Findings) > 0 {
+		later = "fails in another way: " + f.flaky.Findings[0].Message
 	}
 	result.Findings = spec.Found(spec.ConformRepeatable, "changes",
 		"the answer changes between tries, so a replay may not show the fault: the request broke %s, and on another try %s",
 		f.law, later)
-	result.Findings = append(result.Findings, f.flaky.evidence(spec.ConformRepeatable)...)
+	result.Findings = append(result.Findings, f.flaky.Evidence(spec.ConformRepeatable)...)
 	result.Unit, result.Cases, result.Message = f.unit, 1, result.Findings.String()
 	return result
 }
@@ -164,37 +155,24 @@ func (s *session) violation(law spec.Law, subject string, r Request) spec.Result
 	return result
 }
 
-// evidence is what went to and came from the implementation, as findings so that every report shows it.
-func (o outcome) evidence(law spec.Law) spec.Findings {
-	lines := spec.Found(law, "request", "request: %s", words.Clip(o.request.String(), shownBytes))
-	if o.line != nil {
-		reply := strings.ToValidUTF8(string(o.line[:min(len(o.line), 8*shownBytes)]), "?")
-		lines = append(lines, spec.Found(law, "reply", "reply: %s", words.Clip(reply, shownBytes))...)
-	}
-	for line := range strings.Lines(o.stderr) {
-		lines = append(lines, spec.Found(law, "stderr", "stderr: %s", strings.TrimRight(line, "\n"))...)
-	}
-	return lines
-}
-
 func (s *session) notes() []string {
 	var notes []string
 	for _, t := range s.chosen {
-		if n := s.tallyOf(t.name).unsupported; n > 0 {
+		if n := s.tallies.of(t.name).unsupported; n > 0 {
 			notes = append(notes, fmt.Sprintf(`not judged: %s answered "unsupported"`, words.Count(n, t.name+" request")))
 		}
 	}
 	_, echoes := s.distinct()
 	for _, f := range echoes {
 		notes = append(notes, fmt.Sprintf("%s is broken too, but only together with a fault above, as by %s",
-			f.law, words.Clip(f.request.String(), shownBytes)))
+			f.law, words.Clip(f.Request.String(), adapter.ShownBytes)))
 	}
 	notes = append(notes, s.unexcused...)
 	if len(s.ignored) > 0 {
 		notes = append(notes, "not tested, because tilecheck does not know them: "+words.List(s.ignored, 0))
 	}
-	if s.stopped != nil {
-		notes = append(notes, fmt.Sprintf("%v, so there may be more faults, and smaller cases of these", s.stopped))
+	if s.Stopped() != nil {
+		notes = append(notes, fmt.Sprintf("%v, so there may be more faults, and smaller cases of these", s.Stopped()))
 	}
 	return notes
 }

@@ -5,6 +5,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/check/geometry"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
@@ -29,7 +30,7 @@ func answerReshape(r Request) (Answer, error) {
 	return Answer{"tile": tile}, err
 }
 
-func (j judge) reshape(r Request, reply *reader) spec.Findings {
+func (j judge) reshape(r Request, reply *adapter.Reply) spec.Findings {
 	return j.tileAnswer(r, reply, spec.TileReshape, func(got model.Tile) spec.Findings {
 		return geometry.Reshape(*r.Tile, got)
 	})

@@ -6,7 +6,8 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/gen"
-	"github.com/tilecheck/tilecheck/internal/catalogue"
+	"github.com/tilecheck/tilecheck/internal/adapter"
+	"github.com/tilecheck/tilecheck/internal/bounds"
 	"github.com/tilecheck/tilecheck/internal/check/cast"
 	"github.com/tilecheck/tilecheck/internal/check/proof"
 	"github.com/tilecheck/tilecheck/internal/sweep"
@@ -48,24 +49,24 @@ func validatePlan(r Request) error {
 	return nil
 }
 
-func (r *reader) schedule(group model.Group) model.Schedule {
+func readSchedule(r *adapter.Reply, group model.Group) model.Schedule {
 	s := model.Schedule{Group: group}
-	switch ingress, entries := r.get("ingress"), r.get("entries"); {
-	case entries.given():
-		s.Entries = listOf(r, entries, r.rank)
-		if ingress.given() && !slices.Contains(s.Entries, r.rank(ingress)) {
-			r.complain(ingress, `one of "entries"`)
+	switch ingress, entries := r.Get("ingress"), r.Get("entries"); {
+	case entries.Given():
+		s.Entries = adapter.ListOf(r, entries, r.Rank)
+		if ingress.Given() && !slices.Contains(s.Entries, r.Rank(ingress)) {
+			r.Complain(ingress, `one of "entries"`)
 		}
-	case ingress.text.Kind() != 'n':
-		s.Entries = []model.Rank{r.rank(ingress)}
+	case ingress.Text.Kind() != 'n':
+		s.Entries = []model.Rank{r.Rank(ingress)}
 	}
-	s.Steps = r.steps(r.get("steps"))
+	s.Steps = r.Steps(r.Get("steps"))
 	return s
 }
 
-func (j judge) route(r Request, reply *reader) spec.Findings {
-	got := reply.schedule(r.Group())
-	if reply.err != nil {
+func (j judge) route(r Request, reply *adapter.Reply) spec.Findings {
+	got := readSchedule(reply, r.Group())
+	if reply.Err != nil {
 		return nil
 	}
 	if findings := cast.Contract(got, cast.AsSet); len(findings) > 0 || r.Tiling == "" {
@@ -97,7 +98,7 @@ func boundsOf(r Request, s model.Schedule) spec.Findings {
 		// The caller stands in for the first entry, and the other entries are its siblings.
 		extent.FanOut, extent.Busiest = siblings, s.Entries[0]
 	}
-	return catalogue.Bounds(cut, r.Tile.Sizes(), extent)
+	return bounds.Check(cut, r.Tile.Sizes(), extent)
 }
 
 // inPreorder lists the steps of a lawful schedule so that their receivers are in preorder.
@@ -151,7 +152,8 @@ func smallRoutes(h hello) iter.Seq[Request] {
 			for _, down := range smallFailureSets(h, tile) {
 				for _, cut := range h.tilingNames(fanouts...) {
 					order := tiling.BFS
-					if count++; cut != "" {
+					count++
+					if cut != "" {
 						order = orders[sweep.CaseSeed(0, "order", count)>>40%2]
 					}
 					if !yield(routeOver(tile, cut, order, down)) {

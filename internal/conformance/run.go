@@ -1,13 +1,13 @@
 package conformance
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"slices"
 	"time"
 
+	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
@@ -41,81 +41,57 @@ type Findings struct {
 	Failures *KnownFailures
 }
 
-// A stream is given up once it has cost this much, so that the other streams still get their turn.
-const (
-	maxStreamLosses = 40
-	maxStreamStalls = 3
-)
-
-// A session is one run against one peer.
+// A session is one run against one peer. It sends the cases, and has each outcome counted and each failure
+// investigated.
 type session struct {
-	client
-	Options
-	chosen       []*topic
-	tallies      map[string]*tally
-	counted      sweep.Tally
-	faults       []fault
-	shrinks      map[string]int
-	seenTogether map[signature][][]signature
-	// firstSampled is the first unit that depends on the seed.
-	firstSampled int
-	// smallFailures holds the small cases that failed, when faults are told apart by class.
-	smallFailures map[signature][]Request
-	// unexcused says why failures in the class of a known one are reported.
-	unexcused []string
-	// costs holds, for each stream, how often it has lost the peer.
-	costs map[string]*cost
+	*faultFinder
+	// chosen is the types of request that are tested.
+	chosen  []*topic
+	tallies tallies
+	classes sweep.Classes
+	budget  streamBudget
 	// stale holds a result for each known failure that no longer fails.
 	stale []spec.Result
 }
 
-type cost struct{ losses, stalls int }
-
-// A tally is what came of the requests of one type.
-type tally struct {
-	cases    map[spec.Law]int64
-	broken   map[spec.Law]bool
-	failures map[signature]int64
-	// lawful counts the lawful requests that were judged. Without one, right refusals prove nothing.
-	lawful, unsupported int64
-	// doubt says why a law that nothing broke may still not hold.
-	doubt string
-}
-
 // Run tests a peer. An error means that it could not be started or greeted, or that the options are wrong.
-func Run(ctx context.Context, peer Peer, options Options) (Findings, error) {
+func Run(ctx context.Context, peer adapter.Peer, options Options) (Findings, error) {
 	s := &session{
-		Options: options, tallies: map[string]*tally{}, shrinks: map[string]int{}, costs: map[string]*cost{},
-		seenTogether: map[signature][][]signature{}, smallFailures: map[signature][]Request{},
+		faultFinder: newFaultFinder(newExaminer(ctx, peer, options), options),
+		tallies:     tallies{},
+		budget:      streamBudget{},
 	}
-	s.client = client{peer: peer, timeout: cmp.Or(options.Timeout, DefaultTimeout), life: ctx, ctx: ctx}
 	if options.Time > 0 {
-		var cancel context.CancelFunc
-		s.ctx, cancel = context.WithTimeoutCause(ctx, options.Time, fmt.Errorf("--time %v ran out", options.Time))
+		limited, cancel := context.WithTimeoutCause(ctx, options.Time, fmt.Errorf("--time %v ran out", options.Time))
 		defer cancel()
+		s.Asking = limited
 	}
-	defer s.hangUp(time.Second)
-	h, err := s.greet()
-	if err != nil && s.ctx.Err() != nil {
-		return Findings{Report: s.nothingChecked(fmt.Sprint(context.Cause(s.ctx), " before the handshake"))}, nil
-	}
-	if err != nil {
+	defer s.HangUp(time.Second)
+
+	err := s.Start()
+	switch {
+	case err != nil && s.Asking.Err() != nil:
+		return Findings{Report: s.nothingChecked(fmt.Sprint(context.Cause(s.Asking), " before the handshake"))}, nil
+	case err != nil:
 		return Findings{}, err
-	}
-	s.judge = judge{hello: h, level: cmp.Or(options.Level, Contract), ask: s.lawfulReply}
-	if len(h.requests) == 0 {
+	case len(s.requests) == 0:
 		return Findings{Report: s.nothingChecked("it declares no type of request that tilecheck knows")}, nil
 	}
-	if s.chosen = s.topicsFor(options.Laws); len(s.chosen) == 0 {
+	s.chosen = s.topicsFor(options.Laws)
+	if len(s.chosen) == 0 {
 		return Findings{}, check.ErrNoLaw
 	}
 	// The laws pick the types of request, and never lower the level.
 	s.Laws = s.Laws.With(spec.ConformSameTree, spec.ConformExact)
+
 	if options.Case != nil {
 		return s.runCase(*options.Case)
 	}
 	s.replayKnown()
-	s.runUnits()
+	planned := s.runDefaultUnits()
+	if options.Time > 0 {
+		s.runExtraUnits(ctx, planned)
+	}
 	return Findings{s.report(), s.failures()}, nil
 }
 
@@ -131,115 +107,81 @@ func (s *session) runCase(r Request) (Findings, error) {
 	if !s.allows(r) {
 		return Findings{}, errors.New("the case is outside what the implementation declares in its reply to hello")
 	}
-	s.chosen, s.wary = []*topic{topicOf(r.Type)}, true
+	s.chosen = []*topic{topicOf(r.Type)}
+	s.Wary = true
 	s.takeUp(s.try(r), 0)
 	return Findings{Report: s.report()}, nil
 }
 
-func (s *session) runUnits() {
-	units := smallUnits(s.hello, s.chosen)
-	s.firstSampled, units = len(units), append(units, sampledUnits(s.hello, s.chosen, s.Seed)...)
-	for nth, cases := range units {
-		if s.runUnit(cases, nth); s.Progress != nil {
-			s.Progress(nth+1, len(units))
-		}
-	}
-	if s.Time == 0 {
-		return
-	}
-	// From here on the end of the time is the normal end, so the request in flight gets its full timeout.
-	budget := s.ctx
-	s.ctx = s.life
-	for nth := 0; budget.Err() == nil && s.stopped == nil; nth++ {
-		s.runUnit(extraUnit(s.hello, s.chosen, s.Seed, nth), len(units)+nth)
-	}
+// runDefaultUnits runs the small cases and then the sampled ones. It returns how many units that is.
+func (s *session) runDefaultUnits() int {
+	small := smallUnits(s.hello, s.chosen)
+	s.firstSampled = len(small)
+	units := append(small, sampledUnits(s.hello, s.chosen, s.Seed)...)
+	s.Stop(s.Serially().Work(s.Asking, len(units), func(nth int) error { return s.runUnit(units[nth], nth) }))
+	return len(units)
 }
 
-func (s *session) runUnit(cases unit, nth int) {
-	if !s.Shard.Takes(nth) || s.stopped != nil {
-		return
-	}
+// runExtraUnits spends the rest of the time on more samples. The end of the time is then the normal end of the
+// run, so only ctx may cut short the request that is in flight.
+func (s *session) runExtraUnits(ctx context.Context, first int) {
+	timeLeft := s.Asking
+	s.Asking = ctx
+	_ = s.Serially().WorkOn(timeLeft, first, func(nth int) error { // the client knows any other reason to stop
+		return s.runUnit(extraUnit(s.hello, s.chosen, s.Seed, nth-first), nth)
+	})
+}
+
+// runUnit returns why the run cannot go on, if it cannot.
+func (s *session) runUnit(cases unit, nth int) error {
 	for _, r := range cases() {
-		stream := r.stream()
-		spent := cmp.Or(s.costs[stream], &cost{})
-		if s.costs[stream] = spent; s.givesUp(r, *spent) {
+		if s.leavesOut(r) {
 			continue
 		}
-		stalls := s.stalls
+		stallsBefore := s.Stalls
 		o := s.try(r)
-		if spent.stalls += s.stalls - stalls; o.lost {
-			spent.losses++
-		}
+		s.budget.charge(o, s.Stalls-stallsBefore)
 		s.takeUp(o, nth)
 	}
+	return s.Stopped()
 }
 
+// leavesOut reports whether a request's stream has cost too much. Unlawful requests with one flaw all test
+// the same guard, so leaving some of those out leaves no doubt.
+func (s *session) leavesOut(r Request) bool {
+	spent := s.budget[r.stream()]
+	if r.flaw() != "" {
+		return spent.exceedsUnlawful()
+	}
+	if !spent.exceedsLawful(s.classifies()) {
+		return false
+	}
+	s.tallies.of(r.Type).doubt = fmt.Sprintf("the remaining %s requests were left out after %s",
+		r.stream(), words.Count(spent.losses, "restart"))
+	return true
+}
+
+// takeUp counts an outcome and looks into each way in which it fails. It then does the same for a failure
+// that was met on the way to this outcome, but not for those that are met while shrinking.
 func (s *session) takeUp(o outcome, unit int) {
-	aside := s.aside
-	s.count(o)
+	aside := s.takeAside()
+	counted := s.tallies.of(o.Request.Type)
+	counted.add(o, s.lawsOf(topicOf(o.Request.Type)))
+	if !o.Unasked && !o.Unsupported {
+		s.classes.Count(o.Request.classes())
+	}
 	ways := s.signatures(o)
 	s.noteSeenTogether(ways)
 	for _, way := range ways {
-		s.tallyOf(o.request.Type).failures[way]++
+		counted.failures[way]++
 		if s.Case == nil || s.ShrinkCase {
 			s.investigate(o, way, unit)
 		} else {
 			s.faults = append(s.faults, fault{signature: way, outcome: o})
 		}
 	}
-	if s.aside = nil; aside != nil {
+	s.takeAside()
+	if aside != nil {
 		s.takeUp(*aside, unit)
-	}
-}
-
-// givesUp reports whether a request's stream has cost too much. Unlawful requests with one flaw all
-// test the same guard, so leaving some out leaves no doubt. A run with known failures must be able
-// to pass, and so bears as many restarts as it can.
-func (s *session) givesUp(r Request, spent cost) bool {
-	if r.flaw() != "" {
-		return spent.losses >= maxStreamLosses/8 || spent.stalls > 0
-	}
-	if spent.stalls < maxStreamStalls && (spent.losses < maxStreamLosses || s.classifies()) {
-		return false
-	}
-	s.tallyOf(r.Type).doubt = fmt.Sprintf("the remaining %s requests were left out after %s",
-		r.stream(), words.Count(spent.losses, "restart"))
-	return true
-}
-
-func (s *session) tallyOf(name string) *tally {
-	if s.tallies[name] == nil {
-		s.tallies[name] = &tally{cases: map[spec.Law]int64{}, broken: map[spec.Law]bool{}, failures: map[signature]int64{}}
-	}
-	return s.tallies[name]
-}
-
-func (s *session) count(o outcome) {
-	r, t := o.request, s.tallyOf(o.request.Type)
-	switch {
-	case o.unasked:
-		return
-	case o.unsupported:
-		t.unsupported++
-		return
-	case r.flaw() == "" && (r.Type != "layout" || o.reply == nil || !o.reply.get("error").given()):
-		t.lawful++
-	}
-	s.counted.Count(r.classes())
-	for _, f := range o.findings {
-		if f.Unsure {
-			t.doubt = f.Message
-		}
-		for _, law := range append([]spec.Law{f.Law}, f.Breaks...) {
-			t.broken[law] = t.broken[law] || !f.Unsure
-		}
-	}
-	for _, law := range slices.Concat(protocolLaws, s.lawsOf(topicOf(r.Type))) {
-		// A reply that fails one family of laws does not reach the next.
-		reached := len(o.findings) == 0 || slices.Contains(protocolLaws, law) || len(o.findings.Against(law)) > 0 ||
-			law.Family() == o.findings[0].Law.Family() && law.Family() != "conform"
-		if reached && checks(law, r) {
-			t.cases[law]++
-		}
 	}
 }

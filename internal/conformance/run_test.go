@@ -10,6 +10,7 @@ import (
 	"testing"
 	"time"
 
+	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/model"
@@ -19,7 +20,7 @@ import (
 
 var seeds = flag.Uint64("seeds", 1, "how many seeds each faulty and each correct implementation is run on")
 
-func run(t *testing.T, peer Peer, options Options) Findings {
+func run(t *testing.T, peer adapter.Peer, options Options) Findings {
 	t.Helper()
 	if options.Timeout == 0 {
 		options.Timeout = time.Minute
@@ -178,7 +179,7 @@ func TestRepliesAreReadStrictly(t *testing.T) {
 		`"ingress":7,"entries":[0],"steps":[[0,1]]`:                        false,
 		`"ingress":1,"ingress":0,"steps":[[0,1]]`:                          false,
 	} {
-		findings := j.read(r, 2, []byte(`{"id":2,`+keys+`}`)).findings
+		findings := judged(j, r, 2, []byte(`{"id":2,`+keys+`}`)).Findings
 		if wellFormed != (len(findings) == 0) || !wellFormed && findings[0].Law != spec.ConformWellFormed {
 			t.Errorf("%s: %v", keys, findings)
 		}
@@ -238,22 +239,22 @@ func TestShardsMergeIntoTheWholeRun(t *testing.T) {
 
 // silent is a peer that gets through the handshake and then times out at once, every time.
 type silent struct {
-	Handler
+	adapter.Func
 	timeouts *int
 }
 
-func (s silent) connect(context.Context) (connection, error) { return s, nil }
+func (s silent) Connect(context.Context) (adapter.Connection, error) { return s, nil }
 
-func (s silent) exchange(_ context.Context, line []byte, _ time.Duration) ([]byte, error) {
-	if string(line) == helloLine {
-		return s.reply(line), nil
+func (s silent) Exchange(_ context.Context, line []byte, _ time.Duration) ([]byte, error) {
+	if string(line) == adapter.Hello {
+		return s.Func(line), nil
 	}
 	*s.timeouts++
-	return nil, errTimeout
+	return nil, adapter.ErrTimeout
 }
 
 func TestARunStopsAfterTenTimeouts(t *testing.T) {
-	peer := silent{capped(Model), new(0)}
+	peer := silent{capped(Model).reply, new(0)}
 	found := run(t, peer, Options{ListFailures: true})
 	holds := slices.ContainsFunc(found.Results, func(r spec.Result) bool { return r.Verdict == spec.Holds })
 	if *peer.timeouts != 10 || found.Verdict != spec.Violated || holds || found.Failures != nil {
@@ -271,4 +272,13 @@ func TestSpareTimeGoesToMoreCases(t *testing.T) {
 		}
 	}
 	t.Errorf("no run passed with more than the usual %d cases", usual)
+}
+
+// judged reads a line as a reply, as a run does.
+func judged(j judge, r Request, id int, line []byte) outcome {
+	o := adapter.Received(r, id, line)
+	if o.Answered() {
+		o.Findings = j.judgeReply(r, o.Reply)
+	}
+	return o
 }

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/check/geometry"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
@@ -59,7 +60,7 @@ func selectFlaw(r Request) string {
 	return strings.Join(flaws, " and ")
 }
 
-func (j judge) selection(r Request, reply *reader) spec.Findings {
+func (j judge) selection(r Request, reply *adapter.Reply) spec.Findings {
 	if flaw := r.flaw(); flaw != "" {
 		return spec.Found(spec.TileSelect, "accepted", "a selection with %s must be refused, but is accepted", flaw)
 	}
@@ -69,8 +70,8 @@ func (j judge) selection(r Request, reply *reader) spec.Findings {
 }
 
 // tileAnswer judges a reply that is a tile: by check, and at the exact level by its spelling too.
-func (j judge) tileAnswer(r Request, reply *reader, law spec.Law, check func(model.Tile) spec.Findings) spec.Findings {
-	got, err := reply.tile(reply.get("tile"))
+func (j judge) tileAnswer(r Request, reply *adapter.Reply, law spec.Law, check func(model.Tile) spec.Findings) spec.Findings {
+	got, err := reply.Tile(reply.Get("tile"))
 	if err != nil {
 		return spec.Found(law, "no tile", "the answer is not a lawful tile: %v", err)
 	}

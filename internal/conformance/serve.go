@@ -2,10 +2,14 @@ package conformance
 
 import (
 	"bufio"
+	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
+
+	"github.com/tilecheck/tilecheck/internal/adapter"
+	"github.com/tilecheck/tilecheck/internal/check"
 )
 
 // A Handler answers requests within this process. An error is a refusal.
@@ -33,11 +37,16 @@ func Model(r Request) (Answer, error) {
 	return t.answer(r)
 }
 
+// Connect makes a handler a peer.
+func (h Handler) Connect(ctx context.Context) (adapter.Connection, error) {
+	return adapter.Func(h.reply).Connect(ctx)
+}
+
 // Serve answers requests until in ends.
 func (h Handler) Serve(in io.Reader, out io.Writer) error {
 	lines := bufio.NewReaderSize(in, 64<<10)
 	for {
-		line, err := readLine(lines)
+		line, err := adapter.ReadLine(lines)
 		if errors.Is(err, io.EOF) {
 			return nil
 		}
@@ -68,7 +77,7 @@ func (h Handler) reply(line []byte) []byte {
 		answer = Answer{"error": err.Error()}
 	}
 	answer["id"] = envelope.ID
-	return toJSON(answer)
+	return check.JSON(answer)
 }
 
 func (h Handler) guarded(r Request) (answer Answer, err error) {

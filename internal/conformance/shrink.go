@@ -44,33 +44,33 @@ func (h hello) weight(r Request) []int {
 }
 
 // shrink returns the outcome of the simplest request that it finds to fail in the same way.
-func (s *session) shrink(o outcome, way signature) outcome {
+func (s *faultFinder) shrink(o outcome, way signature) outcome {
 	return s.shrinkBy(o, way, func(_, _ Request) bool { return true })
 }
 
 // shrinkInClass first strips a request of what the fault does not need, with as many members as
 // before, and then keeps to the class that is left. Shrinking freely, it could pass through a case of
 // another fault, and be taken for that one.
-func (s *session) shrinkInClass(o outcome, way signature) outcome {
+func (s *faultFinder) shrinkInClass(o outcome, way signature) outcome {
 	o = s.shrinkBy(o, way, func(from, to Request) bool {
 		if to.Group().Down.Len() == 0 && to.size() == from.Group().LiveCount() {
 			return true
 		}
 		return to.size() == from.size() && (to.Group().Down.Len() == 0 || to.Group().LiveCount() == from.Group().LiveCount())
 	})
-	if s.hasFault(way, o.request) {
+	if s.hasFault(way, o.Request) {
 		return o
 	}
 	return s.shrinkBy(o, way, func(from, to Request) bool { return way.class(to) == way.class(from) })
 }
 
-func (s *session) shrinkBy(o outcome, way signature, may func(from, to Request) bool) outcome {
-	tried, restartsBefore := map[string]bool{}, s.restarts
+func (s *faultFinder) shrinkBy(o outcome, way signature, may func(from, to Request) bool) outcome {
+	tried, restartsBefore := map[string]bool{}, s.Restarts
 	candidates := func(r Request) iter.Seq[Request] {
 		return func(yield func(Request) bool) {
 			weight := s.weight(r)
 			for c := range topicOf(r.Type).simpler(s.hello, r) {
-				if s.stopped != nil || len(tried) >= maxShrinkTries || s.restarts-restartsBefore >= maxShrinkRestarts {
+				if s.Stopped() != nil || len(tried) >= maxShrinkTries || s.Restarts-restartsBefore >= maxShrinkRestarts {
 					return
 				}
 				if !may(r, c) || slices.Compare(s.weight(c), weight) >= 0 ||
@@ -81,14 +81,15 @@ func (s *session) shrinkBy(o outcome, way signature, may func(from, to Request) 
 					continue // or a known failure that needs the feature would excuse a case without it
 				}
 				if key := c.String(); !tried[key] {
-					if tried[key] = true; !yield(c) {
+					tried[key] = true
+					if !yield(c) {
 						return
 					}
 				}
 			}
 		}
 	}
-	gen.Shrink(o.request, candidates, func(c Request) bool {
+	gen.Shrink(o.Request, candidates, func(c Request) bool {
 		again := s.try(c)
 		if !s.shows(again, way) {
 			return false
@@ -101,17 +102,17 @@ func (s *session) shrinkBy(o outcome, way signature, may func(from, to Request) 
 
 // retry asks for a failing request again, in a fresh process as a replay would.
 // It returns the first outcome that does not fail in the same way.
-func (s *session) retry(o outcome, way signature) *outcome {
+func (s *faultFinder) retry(o outcome, way signature) *outcome {
 	tries := 8
-	if o.lost {
+	if o.Lost {
 		tries = 2
 	}
 	if way.law == spec.ConformTimely || way.variant == "oversized line" {
 		tries = 1
 	}
-	s.hangUp(0)
+	s.HangUp(0)
 	for range tries {
-		if again := s.try(o.request); !again.unasked && !s.shows(again, way) {
+		if again := s.try(o.Request); !again.Unasked && !s.shows(again, way) {
 			return &again
 		}
 	}

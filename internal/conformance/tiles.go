@@ -152,7 +152,8 @@ var carriers = []func(rank model.Rank, from, to model.Tile) (model.Rank, bool){
 
 func shifted(rank model.Rank, from, to model.Tile, by int) (model.Rank, bool) {
 	index, ok := from.IndexOf(rank)
-	if index += model.Index(by); !ok || index < 0 || int(index) >= to.Len() {
+	index += model.Index(by)
+	if !ok || index < 0 || int(index) >= to.Len() {
 		return 0, false
 	}
 	return to.RankAt(index), true

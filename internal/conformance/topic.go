@@ -8,6 +8,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/adapter"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -18,7 +20,7 @@ type topic struct {
 	laws   []spec.Law
 	answer Handler
 	// judge reads a reply that is no refusal. Complaints about its form are left in the reader.
-	judge func(j judge, r Request, reply *reader) spec.Findings
+	judge func(j judge, r Request, reply *adapter.Reply) spec.Findings
 	// flaw says what makes a request one that must be refused, or "". Without it, all are lawful.
 	flaw func(Request) string
 	// validate refuses a request from a user's file that the model answers but that cannot be judged. It is optional.
@@ -98,7 +100,7 @@ func (r Request) Validate() error {
 	case (r.Tile == nil) != (r.Type == "layout"):
 		return errors.New(`every type of request but layout needs a "tile"`)
 	case r.size() > maxJudgedMembers:
-		return errors.New("the request is past the limit of 2^20 members")
+		return fmt.Errorf("the request is past the limit of %s members", words.Limit(maxJudgedMembers))
 	}
 	if t.validate != nil {
 		if err := t.validate(r); err != nil {

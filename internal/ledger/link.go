@@ -94,7 +94,8 @@ func (l *Ledger) Causality() (depths []int, cycle []Ref) {
 				depth = depths[log.Events[i-1]]
 			}
 			if partner := l.Partner[ref]; partner != None && l.At(ref).Action == model.Receive {
-				if held[ref] = depths[partner] == 0; held[ref] {
+				held[ref] = depths[partner] == 0
+				if held[ref] {
 					break
 				}
 				depth = max(depth, depths[partner])

@@ -84,7 +84,8 @@ func (p promise) appended(result model.Value) *Flaw {
 	for _, input := range p.inputs {
 		own, _ := elements(input.value)
 		for _, item := range own {
-			if spare[item]--; spare[item] < 0 {
+			spare[item]--
+			if spare[item] < 0 {
 				return wrong("rank %d's %s is left out", input.rank, Show(item))
 			}
 		}
@@ -124,10 +125,12 @@ func arrange(text string, blocks []string) *Flaw {
 	var spells func(rest string) bool
 	spells = func(rest string) bool {
 		for _, length := range longestFirst {
-			if steps--; steps < 0 || length > len(rest) || rest[length-1] != ',' || left[rest[:length]] == 0 {
+			steps--
+			if steps < 0 || length > len(rest) || rest[length-1] != ',' || left[rest[:length]] == 0 {
 				continue
 			}
-			if left[rest[:length]]--; spells(rest[length:]) {
+			left[rest[:length]]--
+			if spells(rest[length:]) {
 				return true
 			}
 			left[rest[:length]]++

@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -67,7 +68,8 @@ func pairsOf(list model.Value) ([]pair, error) {
 		if err != nil {
 			return nil, fmt.Errorf("%s is not a [rank, value] pair", Show(item))
 		}
-		if pairs[i] = (pair{model.Rank(rank), ends[1]}); seen[pairs[i].rank] {
+		pairs[i] = (pair{model.Rank(rank), ends[1]})
+		if seen[pairs[i].rank] {
 			return nil, fmt.Errorf("rank %d is listed twice", rank)
 		}
 		seen[pairs[i].rank] = true
@@ -88,7 +90,7 @@ func CheckInput(t *model.Trace, rank model.Rank, value model.Value) error {
 			return fmt.Errorf("%s is not a list, which append needs", Show(value))
 		}
 	case len(value) > maxDigits:
-		return fmt.Errorf("%s is past the limit of 1,000 digits", Show(value))
+		return fmt.Errorf("%s is past the limit of %s digits", Show(value), words.Limit(maxDigits))
 	case strings.Trim(strings.TrimPrefix(string(value), "-"), "0123456789") != "" || value == "-":
 		return fmt.Errorf("%s is not an integer, which %s needs", Show(value), t.Combine)
 	}

@@ -111,7 +111,8 @@ func (d *gridDrawing) cells(cells []spec.Cell) {
 	var rows, columns []int
 	strangers := 0
 	for _, cell := range cells {
-		if rows = append(rows, max(cell.Row, -1)); cell.Row >= 0 {
+		rows = append(rows, max(cell.Row, -1))
+		if cell.Row >= 0 {
 			columns = append(columns, cell.Column)
 		}
 	}

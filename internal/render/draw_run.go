@@ -129,7 +129,8 @@ func (m *markup) history(page string) {
 		page = page[:at] + ";(function draw() { document.body.offsetWidth ? render(data) : setTimeout(draw, 20) })()" +
 			page[at+len("render(data)"):]
 	}
-	if page = html.EscapeString(page); len(page) > maxHistoryBytes {
+	page = html.EscapeString(page)
+	if len(page) > maxHistoryBytes {
 		m.add("<p class=\"aside\">Porcupine's view of the history is too large for this page; the JSON report has it.</p>\n")
 		return
 	}

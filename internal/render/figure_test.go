@@ -26,7 +26,8 @@ func TestOddFiguresAreDrawn(t *testing.T) {
 			figure.Waits = append(figure.Waits, spec.Wait{Rank: a, For: b})
 		}
 		var m markup
-		if m.figure(figure); strings.Contains(m.String(), "NaN") || strings.Contains(m.String(), "Inf") {
+		m.figure(figure)
+		if strings.Contains(m.String(), "NaN") || strings.Contains(m.String(), "Inf") {
 			t.Fatal(m.String())
 		}
 	})

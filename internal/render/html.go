@@ -173,7 +173,8 @@ func (p *reportPage) picture(card *markup, figure *spec.Figure) {
 	if p.Len() < figureBudget {
 		drawn.figure(figure)
 	}
-	if p.pictured = figure; !card.within(figureBudget-p.Len(), &drawn) {
+	p.pictured = figure
+	if !card.within(figureBudget-p.Len(), &drawn) {
 		p.pictured = nil
 		card.add("<p class=\"aside\">The page has no room for this picture.</p>\n")
 	}

@@ -55,7 +55,8 @@ func (r Report) WriteJUnit(w io.Writer) error {
 		test := junitCaseOf(result)
 		// Servers drop a test that has the name of another.
 		key := [2]string{test.Class, test.Name}
-		if repeats[key]++; repeats[key] > 1 {
+		repeats[key]++
+		if repeats[key] > 1 {
 			test.Name += fmt.Sprintf(" (%d)", repeats[key])
 		}
 		suite := suites[test.Class]

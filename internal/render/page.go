@@ -65,7 +65,8 @@ func breakPoint(text string, room, limit int) int {
 // fitting returns as much of text as takes up at most limit cells.
 func fitting(text string, limit int) string {
 	for offset, r := range text {
-		if limit -= runeCells(r); limit < 0 {
+		limit -= runeCells(r)
+		if limit < 0 {
 			return text[:offset]
 		}
 	}

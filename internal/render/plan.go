@@ -92,7 +92,8 @@ func (plan Plan) labels() (*model.Tree[string], error) {
 		}
 		top := model.Schedule{Entries: []model.Rank{*plan.Ingress}}
 		for step := range plan.Outward {
-			if top.Steps = append(top.Steps, step); len(top.Steps) == maxDrawnNodes-1 {
+			top.Steps = append(top.Steps, step)
+			if len(top.Steps) == maxDrawnNodes-1 {
 				break
 			}
 		}

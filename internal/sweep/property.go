@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"iter"
+	"slices"
 
 	"pgregory.net/rapid"
 
@@ -36,7 +37,7 @@ func (p Property[C]) Sampled(subject string, count int, generator *rapid.Generat
 		for i := unit * samplesPerUnit; i < min(count, (unit+1)*samplesPerUnit) && ctx.Err() == nil; i++ {
 			c := generator.Example(CaseSeed(seed, string(p.Laws[0]), i))
 			if p.Classes != nil {
-				tally.Count(p.Classes(c))
+				tally.Classes.Count(p.Classes(c))
 			}
 			p.Try(c, tally)
 		}
@@ -50,7 +51,8 @@ func (p Property[C]) Exhaustive(subject, bound string, units int, cases func(uni
 	sweep.Bound = bound
 	sweep.Run = func(ctx context.Context, unit int, _ uint64, tally *Tally) {
 		for c := range cases(unit) {
-			if p.Try(c, tally); ctx.Err() != nil || len(tally.Results) == len(p.Laws) {
+			p.Try(c, tally)
+			if ctx.Err() != nil || p.allFailed(tally) {
 				return
 			}
 		}
@@ -64,32 +66,31 @@ func (p Property[C]) Search(cases iter.Seq[C]) Sweep {
 		func(int) iter.Seq[C] { return cases })
 }
 
+// Sweep starts a sweep of the property, to which the caller adds how to run a unit.
 func (p Property[C]) Sweep(subject string, evidence spec.Evidence, units int) Sweep {
 	return Sweep{Laws: p.Laws, Subject: subject, Evidence: evidence, Units: units, Replay: p.replay, Figure: p.storedFigure}
 }
 
-// Try checks one case. It shrinks the unit's first failure of each law, holding it to the same kind.
+// Try checks one case. It shrinks the unit's first failure of each law, even of a law that is not listed.
 func (p Property[C]) Try(c C, tally *Tally) {
 	tally.Cases++
 	findings := p.Check(c)
-	for _, law := range p.Laws {
+	for _, law := range check.WithStrays(p.Laws, findings) {
 		against := findings.Against(law)
 		if len(against) == 0 || tally.Results[law].Verdict == spec.Violated {
 			continue
 		}
 		smallest := c
 		if p.Smaller != nil && against.Verdict() == spec.Violated {
-			smallest = gen.Shrink(c, p.Smaller, func(candidate C) bool {
-				again := p.Check(candidate).Against(law)
-				if again.Verdict() != spec.Violated || again[0].Kind != against[0].Kind {
-					return false
-				}
-				against = again
-				return true
-			})
+			smallest, against = Shrink(c, law, against, p.Smaller, p.Check)
 		}
 		tally.Record(p.failure(law, smallest, against))
 	}
+}
+
+// allFailed reports whether further cases have nothing to add to a unit's tally.
+func (p Property[C]) allFailed(tally *Tally) bool {
+	return !slices.ContainsFunc(p.Laws, func(law spec.Law) bool { return tally.Results[law].Verdict != spec.Violated })
 }
 
 func (p Property[C]) failure(law spec.Law, c C, against spec.Findings) spec.Result {

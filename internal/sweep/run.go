@@ -4,90 +4,60 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"runtime"
+	"maps"
 	"runtime/debug"
+	"slices"
 	"sync"
-
-	"golang.org/x/sync/errgroup"
 
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-// Options is how to run sweeps. The zero value runs all of them, whole, on every core.
-type Options struct {
-	Seed uint64
-	Laws spec.Filter
-	Jobs int
-	// Shard, if its Count is above 0, picks a share of the units.
-	Shard Shard
-	// Progress, if set, is called after each unit, by one worker at a time.
-	Progress func(done, total int)
-}
-
 // outcome gathers the tallies of one sweep.
 type outcome struct {
 	Sweep
+	// taken counts this shard's units of the sweep, and finished those of them that ran to their end.
 	taken, finished int
 	cases           int64
-	shown           map[spec.Law]spec.Result
+	// shown holds, for each law that has anything to say, the result of the unit that is reported.
+	shown map[spec.Law]spec.Result
 }
 
-// Run runs the sweeps that have a chosen law. Once ctx is done it reports what is known.
-func Run(ctx context.Context, command string, sweeps []Sweep, options Options) reports.Report {
-	outcomes, queue := deal(sweeps, options)
-	var workers errgroup.Group
-	workers.SetLimit(cmp.Or(options.Jobs, runtime.GOMAXPROCS(0)))
-	var mutex sync.Mutex
-	classes, done := map[string]int64{}, 0
-	for _, work := range queue {
-		if ctx.Err() != nil {
-			break
-		}
-		workers.Go(func() error {
-			var tally Tally
-			work.Run(ctx, work.unit, options.Seed, &tally)
-			mutex.Lock()
-			defer mutex.Unlock()
-			work.add(work.unit, tally, ctx.Err() == nil)
-			for class, count := range tally.Classes {
-				classes[string(class)] += count
-			}
-			if done++; options.Progress != nil {
-				options.Progress(done, len(queue))
-			}
-			return nil
-		})
-	}
-	_ = workers.Wait() // a unit reports through its tally
-
-	var results []spec.Result
-	finished := true
-	for _, o := range outcomes {
-		finished = finished && o.finished == o.taken
-		for _, law := range options.Laws.Among(o.Laws) {
-			results = append(results, o.result(law, options.Seed, context.Cause(ctx)))
-		}
-	}
-	report := reports.New(command, options.Seed, results)
-	report.Classes = classes
-	if options.Shard.Count > 0 {
-		report.Shard = &reports.Shard{
-			Index: options.Shard.Index, Count: options.Shard.Count, Run: identify(outcomes, options), Finished: finished,
-		}
-	}
-	return report
-}
-
-type work struct {
+// unitOf is a unit of a run: its sweep, and its number there.
+type unitOf struct {
 	*outcome
 	unit int
 }
 
-// deal picks this run's sweeps, and this shard's units of them.
-func deal(sweeps []Sweep, options Options) (outcomes []*outcome, queue []work) {
-	nth := 0
+// Run runs the sweeps that have a chosen law. Once ctx is done it reports what is known.
+func Run(ctx context.Context, command string, sweeps []Sweep, options Options) reports.Report {
+	outcomes, units := listUnits(sweeps, options)
+	summary := Summary{Command: command, Identity: identify(outcomes, options.Laws), Finished: true}
+	var mutex sync.Mutex
+	_ = options.Work(ctx, len(units), func(nth int) error { // each outcome counts the units that it finished
+		work := units[nth]
+		var tally Tally
+		work.Run(ctx, work.unit, options.Seed, &tally)
+		mutex.Lock()
+		defer mutex.Unlock()
+		work.add(work.unit, tally, ctx.Err() == nil)
+		for class, cases := range tally.Classes {
+			summary.Classes.Add(class, cases)
+		}
+		return nil
+	})
+	for _, o := range outcomes {
+		summary.Finished = summary.Finished && o.finished == o.taken
+		for _, law := range options.Laws.Among(o.laws()) {
+			summary.Results = append(summary.Results, o.result(law, options.Seed, context.Cause(ctx)))
+		}
+	}
+	return options.Report(summary)
+}
+
+// listUnits picks the sweeps that have a chosen law, and numbers their units one after another.
+func listUnits(sweeps []Sweep, options Options) (outcomes []*outcome, units []unitOf) {
 	for _, sweep := range sweeps {
 		if len(options.Laws.Among(sweep.Laws)) == 0 {
 			continue
@@ -95,29 +65,30 @@ func deal(sweeps []Sweep, options Options) (outcomes []*outcome, queue []work) {
 		o := &outcome{Sweep: sweep, shown: map[spec.Law]spec.Result{}}
 		outcomes = append(outcomes, o)
 		for unit := range sweep.Units {
-			if options.Shard.Takes(nth) {
-				queue, o.taken = append(queue, work{o, unit}), o.taken+1
+			if options.Shard.Takes(len(units)) {
+				o.taken++
 			}
-			nth++
+			units = append(units, unitOf{o, unit})
 		}
 	}
-	return outcomes, queue
+	return outcomes, units
 }
 
-// identify names a run by all that decides which cases a shard takes.
-func identify(outcomes []*outcome, options Options) string {
-	var run string
+func identify(outcomes []*outcome, laws spec.Filter) string {
+	var identity string
 	if build, ok := debug.ReadBuildInfo(); ok {
-		run = build.Main.Version
+		identity = build.Main.Version
 	}
 	for _, o := range outcomes {
-		run += fmt.Sprintln(options.Laws.Among(o.Laws), o.Subject, o.Bound, o.Units)
+		identity += fmt.Sprintln(laws.Among(o.Laws), o.Subject, o.Bound, o.Units)
 	}
-	return fmt.Sprintf("%016x", CaseSeed(options.Seed, run, options.Shard.Count))
+	return identity
 }
 
+// add keeps the most severe result of each law, and of equals the one from the lowest unit.
 func (o *outcome) add(unit int, tally Tally, finished bool) {
-	if o.cases += tally.Cases; finished {
+	o.cases += tally.Cases
+	if finished {
 		o.finished++
 	}
 	for law, result := range tally.Results {
@@ -129,9 +100,24 @@ func (o *outcome) add(unit int, tally Tally, finished bool) {
 	}
 }
 
+// laws is the sweep's own laws, and then any other that one of its cases broke.
+func (o *outcome) laws() []spec.Law {
+	laws := slices.Clone(o.Laws)
+	for _, law := range slices.Sorted(maps.Keys(o.shown)) {
+		if !slices.Contains(laws, law) {
+			laws = append(laws, law)
+		}
+	}
+	return laws
+}
+
 func (o *outcome) result(law spec.Law, seed uint64, stopped error) spec.Result {
 	result := o.shown[law]
-	result.Law, result.Subject, result.Evidence, result.Bound, result.Cases = law, o.Subject, o.Evidence, o.Bound, o.cases
+	result.Law = law
+	result.Subject = o.Subject
+	result.Evidence = o.Evidence
+	result.Bound = o.Bound
+	result.Cases = o.cases
 	if o.Evidence == spec.Sampled {
 		result.Seed = &seed
 	}
@@ -140,12 +126,14 @@ func (o *outcome) result(law spec.Law, seed uint64, stopped error) spec.Result {
 		if law.IsClaim() {
 			result.Verdict = spec.Refuted
 		}
-	case o.taken == 0:
-		result.Verdict, result.Message = spec.Skipped, words.InOtherShards
+	case o.taken == 0 && o.Units > 0:
+		LeftToOtherShards(&result)
 	case o.finished < o.taken:
 		result.Verdict, result.Findings = spec.Inconclusive, nil
 		result.Message = fmt.Sprintf("%v before every case was checked; none so far fails", stopped)
 	case result.Verdict == spec.Inconclusive:
+	case o.cases == 0 && o.taken == o.Units:
+		result.Verdict, result.Message = spec.Inconclusive, "no case was checked"
 	case law.IsClaim() && o.taken < o.Units:
 		result.Verdict, result.Message = spec.Skipped, "its counterexample may be in another shard"
 	case law.IsClaim():

@@ -2,7 +2,11 @@ package sweep
 
 import (
 	"context"
+	"errors"
+	"io"
+	"iter"
 	"reflect"
+	"slices"
 	"testing"
 
 	"github.com/tilecheck/tilecheck/gen"
@@ -62,5 +66,37 @@ func smallCasts(yield func(gen.Cast) bool) {
 		if !yield(gen.Cast{Tile: tile, Tiling: gen.Named{Tiling: tiling.Block{}}}) {
 			return
 		}
+	}
+}
+
+func TestAFindingAgainstAnUnlistedLawIsNotDropped(t *testing.T) {
+	stray := failsFromThree(spec.CastCausal)
+	stray.Laws = []spec.Law{spec.CastIngress}
+	results := Run(t.Context(), "verify", []Sweep{stray.Sampled("casts", 50, gen.Casts(9))}, Options{}).Results
+	if len(results) != 2 || results[1].Law != spec.CastCausal || results[1].Verdict != spec.Violated {
+		t.Errorf("got %+v", results)
+	}
+}
+
+func TestALawWithoutCasesDoesNotHold(t *testing.T) {
+	none := func(int) iter.Seq[gen.Cast] { return slices.Values([]gen.Cast{}) }
+	sweeps := []Sweep{failsFromThree(spec.CastIngress).Exhaustive("casts", "none", 2, none)}
+	if report := Run(t.Context(), "verify", sweeps, Options{}); report.Verdict != spec.Inconclusive {
+		t.Errorf("got %+v", report)
+	}
+}
+
+func TestWorkStopsAtTheFirstError(t *testing.T) {
+	var done []int
+	options := Options{Shard: Shard{Index: 1, Count: 2}}.Serially()
+	err := options.Work(t.Context(), 9, func(unit int) error {
+		done = append(done, unit)
+		if unit == 5 {
+			return io.ErrClosedPipe
+		}
+		return nil
+	})
+	if !errors.Is(err, io.ErrClosedPipe) || !slices.Equal(done, []int{1, 3, 5}) {
+		t.Errorf("units %v end in %v", done, err)
 	}
 }

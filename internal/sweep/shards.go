@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/words"
-	"github.com/tilecheck/tilecheck/reports"
 )
 
 // Shard is one of Count disjoint parts of a run.
@@ -16,6 +15,14 @@ type Shard struct{ Index, Count int }
 
 // Takes reports whether the nth unit of a run is this shard's.
 func (s Shard) Takes(nth int) bool { return s.Count == 0 || nth%s.Count == s.Index }
+
+// share returns how many of a run's units are this shard's.
+func (s Shard) share(units int) int {
+	if s.Count == 0 {
+		return units
+	}
+	return (units - s.Index + s.Count - 1) / s.Count
+}
 
 // ParseShard reads "I/N". In "auto/N" the index is that of a Slurm array task or of a pod of a
 // Kubernetes indexed Job, and "auto" takes the count from the Slurm array too.
@@ -48,8 +55,8 @@ func shardOf(indexText, countText string) (Shard, error) {
 	switch {
 	case indexErr != nil || countErr != nil || index < 0 || index >= count:
 		return Shard{}, errors.New("it is not I/N with I from 0 to N-1")
-	case count > reports.MaxShards:
-		return Shard{}, errors.New("the count of shards is past the limit of 2^20")
+	case count > words.MaxShards:
+		return Shard{}, fmt.Errorf("the count of shards is past the limit of %s", words.Limit(words.MaxShards))
 	}
 	return Shard{index, count}, nil
 }

@@ -1,13 +1,14 @@
-// Package suite joins each law to its cases and to its checker, and runs them on workers and shards.
-// It is what the commands, the fuzz targets and tiletest have in common.
+// Package sweep is the one runner of many cases: it deals them out to workers and shards, draws them from
+// seeds, shrinks what fails and makes the report. It knows no subject. verify runs a list of [Sweep]s through
+// [Run]; conform and the library drivers, whose cases go to another process, use [Options.Work].
 package sweep
 
 import (
 	"context"
 	"fmt"
 	"hash/fnv"
+	"slices"
 
-	"github.com/tilecheck/tilecheck/gen"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -41,7 +42,7 @@ func (s Sweep) Pictured(result spec.Result) spec.Result {
 // Tally is what one unit found.
 type Tally struct {
 	Cases   int64
-	Classes map[gen.Class]int64
+	Classes Classes
 	// Results holds, for a law that failed or has figures to report, the result to show.
 	Results map[spec.Law]spec.Result
 }
@@ -53,19 +54,7 @@ func CaseSeed(seed uint64, stream string, index int) int {
 	return int(hash.Sum64() * 0x9e3779b97f4a7c15 >> 1)
 }
 
-// Count records the classes of one case.
-func (t *Tally) Count(classes gen.Classes) {
-	if t.Classes == nil {
-		t.Classes = map[gen.Class]int64{}
-	}
-	for class, in := range classes {
-		if t.Classes[class] += 0; in {
-			t.Classes[class]++
-		}
-	}
-}
-
-// Record keeps a result to show for its law, unless the unit has one that is as grave.
+// Record keeps a result to show for its law, unless the unit has one that is as severe.
 func (t *Tally) Record(result spec.Result) {
 	if t.Results == nil {
 		t.Results = map[spec.Law]spec.Result{}
@@ -76,5 +65,5 @@ func (t *Tally) Record(result spec.Result) {
 }
 
 func severity(verdict spec.Verdict) int {
-	return map[spec.Verdict]int{spec.Inconclusive: 1, spec.Violated: 2}[verdict]
+	return slices.Index([]spec.Verdict{spec.Inconclusive, spec.Violated}, verdict)
 }

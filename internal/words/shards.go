@@ -5,3 +5,6 @@ const (
 	InOtherShards  = "its cases are in other shards"
 	UnrefutedClaim = "the claim is known to be false, but the search found no counterexample"
 )
+
+// MaxShards is the most shards that a run may have.
+const MaxShards = 1 << 20

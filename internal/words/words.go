@@ -4,6 +4,7 @@ package words
 
 import (
 	"fmt"
+	"math/bits"
 	"regexp"
 	"strconv"
 	"strings"
@@ -121,4 +122,26 @@ func Choices(items []string) string {
 	}
 	last := len(items) - 1
 	return strings.Join(items[:last], ", ") + " or " + items[last]
+}
+
+// Limit writes a bound: a large power of two as "2^28", one less as "2^31 - 1", and any other as [Number] does.
+func Limit[N ~int | ~int64](n N) string {
+	const leastPower = 1 << 16
+	switch {
+	case n >= leastPower && n&(n-1) == 0:
+		return fmt.Sprint("2^", bits.Len64(uint64(n))-1)
+	case n >= leastPower && n&(n+1) == 0:
+		return fmt.Sprint("2^", bits.Len64(uint64(n)), " - 1")
+	}
+	return Number(n)
+}
+
+// Bytes writes a size in the largest unit that divides it, as in "256 MiB".
+func Bytes[N ~int | ~int64](n N) string {
+	units := []string{"bytes", "KiB", "MiB", "GiB", "TiB"}
+	for len(units) > 1 && n != 0 && n%1024 == 0 {
+		n /= 1024
+		units = units[1:]
+	}
+	return Number(n) + " " + units[0]
 }

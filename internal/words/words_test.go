@@ -2,6 +2,7 @@ package words_test
 
 import (
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -40,5 +41,13 @@ func TestNamesAreReducedToOneSpelling(t *testing.T) {
 	}
 	if got := words.Squeeze(" MPI_Reduce-scatter block"); got != "mpireducescatterblock" {
 		t.Errorf("squeezed to %q", got)
+	}
+}
+
+func TestLimitsAndSizes(t *testing.T) {
+	got := []string{words.Limit(64), words.Limit(1000), words.Limit(1 << 28), words.Limit(1<<31 - 1), words.Bytes(1000), words.Bytes(256 << 20), words.Bytes(1 << 30)}
+	want := []string{"64", "1,000", "2^28", "2^31 - 1", "1,000 bytes", "256 MiB", "1 GiB"}
+	if !slices.Equal(got, want) {
+		t.Errorf("got %q", got)
 	}
 }

@@ -55,7 +55,8 @@ func (c *composer) compose(b Layout) (Layout, error) {
 	parts := make([]Layout, len(b.parts))
 	for i, part := range b.parts {
 		var err error
-		if parts[i], err = c.compose(part); err != nil {
+		parts[i], err = c.compose(part)
+		if err != nil {
 			return Layout{}, err
 		}
 	}

@@ -82,7 +82,8 @@ func (p *parser) call(depth int) (Value, error) {
 		return nil, fmt.Errorf("%s is called as %v", name, known[at])
 	}
 	var value Value
-	if err = args.err; err == nil {
+	err = args.err
+	if err == nil {
 		value, err = apply()
 	}
 	if err != nil {

@@ -1,15 +1,12 @@
-// Package layout is nested shape:stride layouts in CuTe's notation and order, first mode fastest,
-// with their algebra and padded matrices. An operation obeys its law or refuses, saying why, and
-// decides which from the modes alone, so that size costs nothing.
 package layout
 
 import (
-	"errors"
 	"fmt"
 	"iter"
 	"math/bits"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -17,7 +14,7 @@ import (
 const MaxDepth = 64
 
 var (
-	errOverflow = errors.New("a size, a stride or an offset is not below the limit of 2^62")
+	errOverflow = fmt.Errorf("a size, a stride or an offset is not below the limit of %s", words.Limit(model.RankLimit))
 	errTooDeep  = fmt.Errorf("the nesting is past the limit of %d", MaxDepth)
 )
 
@@ -70,7 +67,8 @@ func zip(shape, stride Tuple) (Layout, bool) {
 	parts := make([]Layout, len(shape.items))
 	for i := range parts {
 		var ok bool
-		if parts[i], ok = zip(shape.items[i], stride.items[i]); !ok {
+		parts[i], ok = zip(shape.items[i], stride.items[i])
+		if !ok {
 			return Layout{}, false
 		}
 	}

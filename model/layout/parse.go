@@ -25,7 +25,8 @@ type parser struct{ text, rest string }
 func parseAll[T any](text string, read func(*parser) (T, error)) (T, error) {
 	p := &parser{text, text}
 	value, err := read(p)
-	if p.skipSpace(); err == nil && p.rest != "" {
+	p.skipSpace()
+	if err == nil && p.rest != "" {
 		err = p.expected("the end")
 	}
 	return value, err

@@ -26,7 +26,8 @@ func hasLayout(offsets, extents []int) bool {
 		fits := extents[0]%first == 0
 		var rest []int
 		for i := 0; i < len(offsets) && fits; i++ {
-			if fits = offsets[i] == offsets[i-i%first]+i%first*offsets[1]; i%first == 0 {
+			fits = offsets[i] == offsets[i-i%first]+i%first*offsets[1]
+			if i%first == 0 {
 				rest = append(rest, offsets[i])
 			}
 		}

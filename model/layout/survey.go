@@ -1,11 +1,13 @@
 package layout
 
 import (
-	"errors"
+	"fmt"
 	"math"
 	"math/big"
 	"math/bits"
 	"slices"
+
+	"github.com/tilecheck/tilecheck/internal/words"
 )
 
 // FirstGap returns the lowest offset below the cosize that no index gives. If there is none, the
@@ -29,8 +31,8 @@ type Collision struct {
 
 // ErrCannotTell is for a large layout whose strides interleave. Whether such a layout is injective
 // is a subset-sum problem, so no method is quick for all of them.
-var ErrCannotTell = errors.New("the strides interleave, and a search of 2^22 steps neither found a collision " +
-	"nor ruled one out")
+var ErrCannotTell = fmt.Errorf("the strides interleave, and a search of %s steps neither found a collision "+
+	"nor ruled one out", words.Limit(searchSteps))
 
 // searchSteps bounds the search for a collision to a fraction of a second.
 const searchSteps = 1 << 22
@@ -93,7 +95,8 @@ func (l Layout) collisionByListing() *Collision {
 func tangles(axes []axis, reach int) (runs [][]axis) {
 	divisor := 0
 	for i, a := range slices.Backward(axes) {
-		if divisor, reach = gcd(divisor, a.Stride), reach-(a.Extent-1)*a.Stride; divisor > reach {
+		divisor, reach = gcd(divisor, a.Stride), reach-(a.Extent-1)*a.Stride
+		if divisor > reach {
 			runs, axes, divisor = append(runs, axes[i:]), axes[:i], 0
 		}
 	}
@@ -148,7 +151,8 @@ func (s *search) cancel(top, target, least int) (up, down int, found bool) {
 	last := min(r.Extent-1, floorDiv(target+r.reach, r.Stride))
 	fits := mulMod(floorMod(target/r.divisor, r.period), r.inverse, r.period)
 	for count := first + floorMod(fits-first, r.period); count <= last; count += r.period {
-		if s.steps--; s.steps < 0 {
+		s.steps--
+		if s.steps < 0 {
 			break
 		}
 		if up, down, found := s.cancel(top-1, target-count*r.Stride, math.MinInt); found {

@@ -1,6 +1,3 @@
-// Package mesh arranges devices in named levels, such as cta and thread, down to the lanes of a warp.
-// It cuts, slices, merges and compares meshes, takes windows and transposes of tensors, and writes
-// warp shuffles as programs. A mesh or a warp tile gives a [model.Tile], and so any collective.
 package mesh
 
 import (
@@ -9,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/layout"
 )
@@ -59,7 +57,7 @@ type Mesh struct {
 	sliced []bool // for each level, whether it came from a slice
 }
 
-var errOverflow = errors.New("a start or the number of devices is not below the limit of 2^62")
+var errOverflow = fmt.Errorf("a start or the number of devices is not below the limit of %s", words.Limit(model.RankLimit))
 
 // New makes a mesh of levels that are already arranged. It refuses a name that is used twice, a
 // size or an extent below 1, a negative stride or start, and anything past the limits of a tile.

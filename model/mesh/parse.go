@@ -32,7 +32,8 @@ func parse(text string, check func(outer, inner Mesh) error) (Mesh, error) {
 		if err := check(scope, inner); err != nil {
 			return Mesh{}, err
 		}
-		if scope, err = Merge(scope, inner); err != nil {
+		scope, err = Merge(scope, inner)
+		if err != nil {
 			return Mesh{}, err
 		}
 	}
@@ -55,7 +56,8 @@ func parseOne(text string) (Mesh, error) {
 	}
 	if isSlice && err == nil {
 		for keys := range strings.SplitSeq(keys, "[") {
-			if m, err = m.sliceBy(keys); err != nil {
+			m, err = m.sliceBy(keys)
+			if err != nil {
 				break
 			}
 		}
@@ -90,7 +92,8 @@ func parseLevels(text string) (levels []Level, err error) {
 func arrange(levels []Level, text string) (Mesh, error) {
 	shape, strides, hasStrides := strings.Cut(text, ":")
 	names := axisPattern().FindAllStringSubmatch(shape, -1)
-	if text = axisPattern().ReplaceAllString(shape, "$2"); hasStrides {
+	text = axisPattern().ReplaceAllString(shape, "$2")
+	if hasStrides {
 		text += ":" + strides
 	}
 	arrangement, err := layout.Parse(text)

@@ -38,7 +38,8 @@ func parseKey(text string) (Key, error) {
 	var bounds [3]*int
 	parts := strings.Split(text, ":")
 	for i, part := range parts {
-		if part = strings.TrimSpace(part); part == "" && len(parts) > 1 {
+		part = strings.TrimSpace(part)
+		if part == "" && len(parts) > 1 {
 			continue
 		}
 		number, err := strconv.Atoi(part)

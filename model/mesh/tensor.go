@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/layout"
 )
@@ -40,7 +41,8 @@ func Window(tensor layout.Layout, spans ...Span) (offset int, window layout.Layo
 		if isPlain(axes[i]) {
 			cut = plainWindow
 		}
-		if from, axes[i], err = cut(axes[i].Modes(), s); err != nil {
+		from, axes[i], err = cut(axes[i].Modes(), s)
+		if err != nil {
 			return 0, window, fmt.Errorf("axis %d: %w", i, err)
 		}
 		offset += from
@@ -55,7 +57,7 @@ func Window(tensor layout.Layout, spans ...Span) (offset int, window layout.Layo
 func plainWindow(modes []layout.Mode, s Span) (int, layout.Layout, error) {
 	stride := modes[0].Stride
 	if stride > (model.RankLimit-1)/s.Step {
-		return 0, layout.Layout{}, errors.New("the stride times the step is not below the limit of 2^62")
+		return 0, layout.Layout{}, fmt.Errorf("the stride times the step is not below the limit of %s", words.Limit(model.RankLimit))
 	}
 	window, err := layout.FromModes(layout.Mode{Extent: s.Size, Stride: stride * s.Step})
 	return s.Start * stride, window, err

@@ -107,7 +107,8 @@ func (t WarpTile) program(name string, op model.Op, inactive Mask, write func(La
 	b := program.NewBuilder(name, model.Call{Op: op, Members: members, Count: 1})
 	for lane := range t.Lanes() {
 		c := LaneCode{Thread: b.Thread(model.Rank(lane)), Tile: t, Lane: lane, Spare: program.Scratch.At(0)}
-		if c.Inactive = inactive.Has(lane); c.Inactive {
+		c.Inactive = inactive.Has(lane)
+		if c.Inactive {
 			c.Value = program.Scratch.At(1) // a register that nothing has written
 		} else {
 			c.Value = program.Output.At(0)

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -38,8 +39,8 @@ func (l *Layout) Cell(rank model.Index, slot Slot) (Cell, bool) {
 	return Cell(buffer.start + int(slot.Offset)), slot.Offset >= 0 && int(slot.Offset) < buffer.length
 }
 
-var errTooManyChunks = errors.New("the buffers hold more than the limit of 2^26 chunks; " +
-	"a chunk can stand for any number of elements")
+var errTooManyChunks = fmt.Errorf("the buffers hold more than the limit of %s chunks; "+
+	"a chunk can stand for any number of elements", words.Limit(MaxChunks))
 
 // Layout validates the program and places its buffers.
 func (p *Program) Layout() (*Layout, error) {
@@ -47,7 +48,7 @@ func (p *Program) Layout() (*Layout, error) {
 		return nil, errors.New("the program has no call")
 	}
 	if len(p.Ranks) > MaxRanks {
-		return nil, fmt.Errorf("%d ranks are past the limit of 2^20 for a program", len(p.Ranks))
+		return nil, fmt.Errorf("%d ranks are past the limit of %s for a program", len(p.Ranks), words.Limit(MaxRanks))
 	}
 	l := &Layout{buffers: make([][3]extent, len(p.Ranks))}
 	if err := l.measure(p); err != nil {
@@ -88,7 +89,8 @@ func (l *Layout) measure(p *Program) error {
 			parts = append(parts, Part{r, buffers[Input].length, buffers[Output].length})
 			buffers[Input].length += in
 			buffers[Output].length += out
-			if total += max(1, in+out); total > MaxChunks {
+			total += max(1, in+out)
+			if total > MaxChunks {
 				return errTooManyChunks
 			}
 		}
@@ -112,7 +114,8 @@ func (l *Layout) place(process *Process, buffers *[3]extent) error {
 	out.start = l.Cells + max(0, -shift)
 	in.start = out.start + shift
 	*scratch = extent{max(in.start+in.length, out.start+out.length), process.Scratch}
-	if l.Cells = scratch.start; process.Scratch > 0 {
+	l.Cells = scratch.start
+	if process.Scratch > 0 {
 		l.Cells += min(process.Scratch, process.ScratchUsed())
 	}
 	if l.Cells > MaxChunks {

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -28,8 +29,8 @@ func Lower(s model.Schedule, how Lowering) (*Program, error) {
 	}
 	rounds := max(1, how.Rounds)
 	if s.Members.Len() > MaxRanks || rounds > MaxChunks/(4*(s.Members.Len()+len(s.Steps))) {
-		return nil, fmt.Errorf("%d members and %d rounds are past the limits of a program, 2^20 ranks and 2^26 chunks",
-			s.Members.Len(), rounds)
+		return nil, fmt.Errorf("%d members and %d rounds are past the limits of a program, %s ranks and %s chunks",
+			s.Members.Len(), rounds, words.Limit(MaxRanks), words.Limit(MaxChunks))
 	}
 	live := slices.Collect(s.Live())
 	members, err := model.List(live...)

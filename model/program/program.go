@@ -1,6 +1,3 @@
-// Package program says what each rank does in a collective: threads of steps that send, receive, copy
-// and combine chunks. It has a builder, the lowering of schedules, the standard algorithms, and the one
-// interpreter of what a step does to data. When a step may run is left to whoever drives the interpreter.
 package program
 
 import (
@@ -8,6 +5,7 @@ import (
 	"fmt"
 
 	"github.com/tilecheck/tilecheck/internal/collective"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -116,8 +114,9 @@ func (p *Program) validateSteps() error {
 		if err := p.validateStep(&p.Ranks[id.Rank], step); err != nil {
 			return fmt.Errorf("%s: %w", p.Where(id), err)
 		}
-		if moved += step.Len(); moved > MaxChunks {
-			return fmt.Errorf("%s: the steps move more than the limit of 2^26 chunks", p.Where(id))
+		moved += step.Len()
+		if moved > MaxChunks {
+			return fmt.Errorf("%s: the steps move more than the limit of %s chunks", p.Where(id), words.Limit(MaxChunks))
 		}
 	}
 	return nil

@@ -126,7 +126,8 @@ func TestValidate(t *testing.T) {
 			b.Thread(7).Wait()
 			b.Thread(7).Wait()
 			p := testkit.Must(b.Build())
-			if change(p); !strings.Contains(fmt.Sprint(p.Validate()), want) {
+			change(p)
+			if !strings.Contains(fmt.Sprint(p.Validate()), want) {
 				t.Errorf("change %d gives %v, want %q", i, p.Validate(), want)
 			}
 		}

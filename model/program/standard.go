@@ -60,10 +60,12 @@ func FindAlgorithm(name string, op model.Op) (Algorithm, error) {
 	var names []string
 	var ops []model.Op
 	for _, a := range Algorithms() {
-		if names = append(names, a.Name); !strings.EqualFold(a.Name, name) {
+		names = append(names, a.Name)
+		if !strings.EqualFold(a.Name, name) {
 			continue
 		}
-		if ops = append(ops, a.Op); op == "" || op == a.Op {
+		ops = append(ops, a.Op)
+		if op == "" || op == a.Op {
 			return a, nil
 		}
 	}
@@ -90,7 +92,7 @@ func (a Algorithm) Program(call model.Call) (*Program, error) {
 	case a.PowerOfTwo && n&(n-1) != 0:
 		return nil, fmt.Errorf("%s %s is defined only for a power of two of ranks, not %d", a.Name, a.Op, n)
 	case n > maxStandardRanks || a.dense*n*n > maxStandardSteps:
-		return nil, fmt.Errorf("%s %s on %d ranks is past the limit of 2^16 ranks or 2^24 steps", a.Name, a.Op, n)
+		return nil, fmt.Errorf("%s %s on %d ranks is past the limit of %s ranks or %s steps", a.Name, a.Op, n, words.Limit(maxStandardRanks), words.Limit(maxStandardSteps))
 	}
 	b := NewBuilder(a.Name, call)
 	if _, err := b.Build(); err != nil { // buffers past the limit are refused before any step is written
@@ -98,7 +100,8 @@ func (a Algorithm) Program(call model.Call) (*Program, error) {
 	}
 	m := member{call: &call, n: n, group: a.Group, starts: make([]int, n+1)}
 	for i := range n {
-		if m.starts[i+1] = m.starts[i] + call.Block(model.Index(i)); !call.Op.Blocked() {
+		m.starts[i+1] = m.starts[i] + call.Block(model.Index(i))
+		if !call.Op.Blocked() {
 			m.starts[i+1] = (i + 1) * call.Count / n
 		}
 	}

@@ -23,10 +23,12 @@ func (m member) inCube(butterfly func(cube)) {
 		m.Receive(m.rank(m.me-1), out, count)
 		return
 	}
-	if m.Copy(out, Input.At(0), count); paired {
+	m.Copy(out, Input.At(0), count)
+	if paired {
 		m.combineFrom(m.me+1, out, count)
 	}
-	if butterfly(cube{size, extra, m.me - min(m.me/2, extra)}); paired {
+	butterfly(cube{size, extra, m.me - min(m.me/2, extra)})
+	if paired {
 		m.Send(m.rank(m.me+1), out, count)
 	}
 }

@@ -162,7 +162,8 @@ func TestAlgorithmRefusals(t *testing.T) {
 		{"binomial", model.Call{Op: model.Reduce, Count: 1 << 26}, 2, "2^26 chunks"},
 	} {
 		a, err := program.FindAlgorithm(c.name, c.call.Op)
-		if c.call.Members = testkit.Must(model.RowMajor(c.n)); err == nil {
+		c.call.Members = testkit.Must(model.RowMajor(c.n))
+		if err == nil {
 			_, err = a.Program(c.call)
 		}
 		if err == nil || !strings.Contains(err.Error(), c.want) {

@@ -19,7 +19,8 @@ type branch struct{ distance, size int }
 // heads, and its children, nearest first.
 func (m member) binomial(root int) (up, size int, children []branch) {
 	position := m.wrap(m.me - root)
-	if up, size = position&-position, m.n-position; up > 0 {
+	up, size = position&-position, m.n-position
+	if up > 0 {
 		size = min(size, up)
 	}
 	for distance := 1; distance < size; distance *= 2 {

@@ -25,7 +25,8 @@ func TestEachRoundOfALoweringHasItsOwnTags(t *testing.T) {
 		model.Broadcast: {1, 3}, model.Scatter: {1, 3}, model.Reduce: {0, 2}, model.Gather: {0, 2},
 	} {
 		s := model.Schedule{Op: op, Entries: []model.Rank{0}, Steps: []model.Step{{From: 0, To: 1}}}
-		if s.Members = testkit.Must(model.RowMajor(2)); op.Inward() {
+		s.Members = testkit.Must(model.RowMajor(2))
+		if op.Inward() {
 			s.Steps[0] = model.Step{From: 1, To: 0}
 		}
 		var tags []program.Tag

@@ -1,5 +1,3 @@
-// Package tiling holds the built-in tilings, and turns any tiling into trees and schedules,
-// routing around ranks that are down. A [Plan] is the place to start.
 package tiling
 
 import (

@@ -23,7 +23,8 @@ func TestQueueFillsAChunkBeforeItTakesAnother(t *testing.T) {
 	if q.head != q.tail {
 		t.Errorf("%d visits take more than one chunk", chunkVisits)
 	}
-	if q.push(visit{}); q.head.next != q.tail || len(q.tail.visits) != 1 {
+	q.push(visit{})
+	if q.head.next != q.tail || len(q.tail.visits) != 1 {
 		t.Error("the next visit does not begin the second chunk")
 	}
 }

@@ -105,7 +105,8 @@ func (r *Router) Steps(yield func(model.Step) bool) {
 	for r.stack = append(r.stack[:0], whole); len(r.stack) > 0; {
 		top := len(r.stack) - 1
 		tile := r.stack[top]
-		if r.stack = r.stack[:top]; !r.visit(tile, yield) {
+		r.stack = r.stack[:top]
+		if !r.visit(tile, yield) {
 			return
 		}
 		slices.Reverse(r.stack[top:])
@@ -116,7 +117,8 @@ func (r *Router) Steps(yield func(model.Step) bool) {
 func (r *Router) visit(tile visit, yield func(model.Step) bool) bool {
 	children := tile.shape.children
 	if children == nil {
-		if children, r.err = r.shapes.split(tile.shape); r.err != nil {
+		children, r.err = r.shapes.split(tile.shape)
+		if r.err != nil {
 			return false
 		}
 	}
@@ -132,7 +134,8 @@ func (r *Router) visit(tile visit, yield func(model.Step) bool) bool {
 			if tile.delegate != tile.root && r.shapes.holds(run.shape, root, int(tile.delegate)) {
 				delegate, to = int(tile.delegate), from
 			} else if r.plan.Priority != nil || r.down.Has(root) {
-				if delegate = r.elect(run.shape, root); delegate >= 0 {
+				delegate = r.elect(run.shape, root)
+				if delegate >= 0 {
 					to = r.rankAt(delegate)
 				}
 			}

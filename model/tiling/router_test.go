@@ -109,7 +109,8 @@ func TestStepsStopWhenAsked(t *testing.T) {
 		for stop := range all {
 			var got []model.Step
 			for step := range testkit.Must(tiling.NewRouter(plan)).Steps {
-				if got = append(got, step); len(got) > stop {
+				got = append(got, step)
+				if len(got) > stop {
 					break
 				}
 			}

@@ -70,7 +70,8 @@ func Contract(decomposition *model.Tree[Part]) *model.Tree[Part] {
 		node.Children = nil
 		for len(pending) > 0 {
 			child := *pending[0]
-			if pending = pending[1:]; child.Value.Role == Anchor {
+			pending = pending[1:]
+			if child.Value.Role == Anchor {
 				pending = child.Children
 			} else {
 				node.Children = append(node.Children, &child)

@@ -51,3 +51,26 @@ func TestEveryCallLawCanFailAtOnce(t *testing.T) {
 func counted(op model.Op, count int64, bits int) model.Arguments {
 	return model.Arguments{Op: op, Send: model.Side{Count: count}, Receive: model.Side{Count: count}, IndexBits: bits}
 }
+
+// rankSlice is members as a user might write them, of a type that cannot be a map key.
+type rankSlice []model.Rank
+
+func (s rankSlice) Len() int                        { return len(s) }
+func (s rankSlice) RankAt(i model.Index) model.Rank { return s[i] }
+
+func (s rankSlice) IndexOf(rank model.Rank) (model.Index, bool) {
+	i := slices.Index(s, rank)
+	return model.Index(i), i >= 0
+}
+
+func TestMembersMayBeASlice(t *testing.T) {
+	on := func(ranks ...model.Rank) []model.Arguments {
+		return []model.Arguments{{Op: model.Scan, Members: rankSlice(ranks)}}
+	}
+	if found := Compare(map[model.Rank][]model.Arguments{0: on(0, 1), 1: on(0, 1)}); found != nil {
+		t.Error(found)
+	}
+	if found := Compare(map[model.Rank][]model.Arguments{0: on(0, 1), 1: on(1, 0)}); found.Verdict() != spec.Violated {
+		t.Errorf("groups in another order give %v", found)
+	}
+}

@@ -1,8 +1,10 @@
+// Package calls checks that what the members pass to their collective calls agrees.
 package calls
 
 import (
 	"fmt"
 	"maps"
+	"reflect"
 	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/words"
@@ -56,10 +58,7 @@ type callGroup struct {
 
 // groupOf returns the same group for the same members in the same order, however they are spelt.
 func (s *callSequence) groupOf(members model.Members) *callGroup {
-	var spelling any = members
-	if tile, ok := members.(model.Tile); ok {
-		spelling = tile.String()
-	}
+	spelling := spellingOf(members)
 	if group := s.spellings[spelling]; group != nil {
 		return group
 	}
@@ -74,8 +73,21 @@ func (s *callSequence) groupOf(members model.Members) *callGroup {
 	if i < 0 {
 		i, s.groups = len(s.groups), append(s.groups, &callGroup{members: members})
 	}
-	s.spellings[spelling] = s.groups[i]
+	if spelling != nil {
+		s.spellings[spelling] = s.groups[i]
+	}
 	return s.groups[i]
+}
+
+// spellingOf returns a map key that only equal members have, or nil if their type gives none.
+func spellingOf(members model.Members) any {
+	if tile, ok := members.(model.Tile); ok {
+		return tile.String()
+	}
+	if reflect.ValueOf(members).Comparable() {
+		return members
+	}
+	return nil
 }
 
 // arrive brings a rank to its next call, and returns the ranks that can then go on.
@@ -91,7 +103,8 @@ func (s *callSequence) arrive(rank model.Rank) []model.Rank {
 	}
 	group := s.groupOf(members)
 	s.at[rank] = group
-	if group.waiting++; group.waiting < members.Len() {
+	group.waiting++
+	if group.waiting < members.Len() {
 		return nil
 	}
 	meeting := callMeeting{findings: &s.findings}

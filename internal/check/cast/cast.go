@@ -175,7 +175,8 @@ func (d *diagnosis) checkOrphans() {
 		if !d.live(n) {
 			continue
 		}
-		if unmentioned--; !d.marked[n] && d.firstIn[n] == 0 {
+		unmentioned--
+		if !d.marked[n] && d.firstIn[n] == 0 {
 			d.blame(n, d.once, "never", func() string { return never(d.rank(n)) })
 		}
 	}
@@ -192,7 +193,8 @@ func (d *diagnosis) checkOrphans() {
 			finding.Breaks = []spec.Law{d.reachable}
 		}
 		unmentioned--
-		if shown++; shown == 3 {
+		shown++
+		if shown == 3 {
 			finding.More, unmentioned = unmentioned, 0
 		}
 		d.findings.Add(finding)

@@ -142,7 +142,8 @@ type sample[T any] struct {
 const sampleSize = 4
 
 func (s *sample[T]) add(item T) {
-	if s.count++; s.count <= sampleSize {
+	s.count++
+	if s.count <= sampleSize {
 		s.first = append(s.first, item)
 	}
 }
@@ -182,7 +183,8 @@ func (g *graph) floodInWaves(starts []node) (count int) {
 				g.batch[i].below = g.firstOut[g.batch[i].to]
 			}
 			for _, loaded := range g.batch[:len(batch)] {
-				if next = appendEdge(next, loaded.beside); g.mark(loaded.to) {
+				next = appendEdge(next, loaded.beside)
+				if g.mark(loaded.to) {
 					next, count = appendEdge(next, loaded.below), count+1
 				}
 			}

@@ -21,7 +21,8 @@ func Traffic(t model.Traffic) spec.Findings {
 	all := model.Schedule{Group: model.Group{Members: t.Members}, Op: t.Op, Entries: []model.Rank{t.Root}}
 	tree := all
 	for _, flow := range t.Flows {
-		if all.Steps = append(all.Steps, flow.Step); !flow.Application {
+		all.Steps = append(all.Steps, flow.Step)
+		if !flow.Application {
 			tree.Steps = append(tree.Steps, flow.Step)
 		}
 	}

@@ -71,7 +71,8 @@ func newLayoutQuestion(call layout.Call) (q layoutQuestion, err error) {
 	if call.N != nil {
 		q.n = *call.N
 	}
-	if q.a, err = layout.Parse(call.A); err != nil {
+	q.a, err = layout.Parse(call.A)
+	if err != nil {
 		return q, err
 	}
 	switch call.Op {

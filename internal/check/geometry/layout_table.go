@@ -1,10 +1,10 @@
 package geometry
 
 import (
-	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model/layout"
 )
 
@@ -14,7 +14,7 @@ import (
 // maxTable is the most offsets that a layout checker lists.
 const maxTable = layout.MaxListed
 
-var errTableTooLarge = errors.New("it takes more than 2^20 offsets to check")
+var errTableTooLarge = fmt.Errorf("it takes more than %s offsets to check", words.Limit(maxTable))
 
 // table lists the offsets of some modes, the first fastest.
 func table(modes []layout.Mode) ([]int, error) {

@@ -257,7 +257,8 @@ func TestPadded(t *testing.T) {
 		add 36 => padded/no-padding outside: the result holds offset 36, which is outside the storage
 		add -1 => padded/no-padding outside: ...`, func(fields []string) spec.Findings {
 		n, result := numbersOf(fields[1])[0], slices.Collect(p.Elements())
-		switch slices.Reverse(result); fields[0] {
+		slices.Reverse(result)
+		switch fields[0] {
 		case "add":
 			result = append(result, n)
 		case "drop":

@@ -140,7 +140,8 @@ func MeshScope(scope, value []mesh.Level, covered bool) spec.Findings {
 	same, nested := true, true
 	for _, level := range value {
 		i := slices.Index(levelNames(scope), level.Name)
-		if same = same && i >= 0 && scope[i].Size == level.Size; !same {
+		same = same && i >= 0 && scope[i].Size == level.Size
+		if !same {
 			break
 		}
 		have, haveErr := devices(scope[i])
@@ -175,7 +176,8 @@ func MeshContainment(outer, inner []mesh.Level) spec.Findings {
 			if err != nil {
 				return tooLarge(law)
 			}
-			if held[k] = distinctOffsets(positions); slices.Max(positions)-level.Start >= len(held[k]) {
+			held[k] = distinctOffsets(positions)
+			if slices.Max(positions)-level.Start >= len(held[k]) {
 				return spec.Found(law, "gap", "%v has gaps", level)
 			}
 		}

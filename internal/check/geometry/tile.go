@@ -1,3 +1,4 @@
+// Package geometry checks the laws of tiles, layouts, meshes and warps, by listing what each should hold.
 package geometry
 
 import (
@@ -133,6 +134,7 @@ func sameMembers(law spec.Law, what string, got model.Tile, want []model.Rank) s
 	return nil
 }
 
+// Volume returns the number of members of a shape.
 func Volume(sizes []int) int {
 	members := 1
 	for _, size := range sizes {

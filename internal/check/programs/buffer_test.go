@@ -54,7 +54,8 @@ type endingContext struct {
 }
 
 func (c *endingContext) Err() error {
-	if c.looksLeft--; c.looksLeft < 0 {
+	c.looksLeft--
+	if c.looksLeft < 0 {
 		return context.Canceled
 	}
 	return nil

@@ -146,7 +146,8 @@ func (j *Judge) classify(of judged) spec.Kind {
 		return "undefined"
 	}
 	if j.terms.Size(of.value) == len(want) {
-		if j.got = j.terms.Leaves(j.got[:0], of.value, len(want)); slices.Equal(j.got, want) {
+		j.got = j.terms.Leaves(j.got[:0], of.value, len(want))
+		if slices.Equal(j.got, want) {
 			return ""
 		}
 		slices.Sort(j.got)

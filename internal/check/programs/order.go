@@ -113,7 +113,8 @@ func (o *happensBefore) prepare() {
 	}
 	o.released = make([]stepNo, len(o.owner)+1)
 	for n := stepNo(len(o.owner) - 1); n >= 0; n-- {
-		if o.released[n] = n; o.stepAt(n).Unpublished {
+		o.released[n] = n
+		if o.stepAt(n).Unpublished {
 			o.released[n] = o.released[n+1] // wrong only if it is never released, and then nothing asks
 		}
 	}
@@ -134,7 +135,8 @@ func (o *happensBefore) labelForest() {
 		parent[n] = causes[len(causes)-1]
 	}
 	for _, n := range slices.Backward(o.events) {
-		if o.span[n]++; parent[n] != noStep {
+		o.span[n]++
+		if parent[n] != noStep {
 			o.enter[n] = 1 + o.span[parent[n]] // relative to the parent, until the next loop
 			o.span[parent[n]] += o.span[n]
 		}
@@ -196,7 +198,10 @@ func (o *happensBefore) unproven(questions []orderQuery) []orderQuery {
 func (o *happensBefore) goals(q orderQuery) []stepNo {
 	if !q.beforeReady {
 		o.goalList = append(o.goalList[:0], q.later)
-	} else if o.goalList = o.causes(o.goalList[:0], q.later); o.match[q.later] != noStep {
+		return o.goalList
+	}
+	o.goalList = o.causes(o.goalList[:0], q.later)
+	if o.match[q.later] != noStep { // the last cause is the message, which comes after being ready
 		return o.goalList[:len(o.goalList)-1]
 	}
 	return o.goalList

@@ -92,7 +92,8 @@ func TestARunStopsSoonAfterItIsInterrupted(t *testing.T) {
 			}
 			steps := 0
 			newScheduler(ctx, p, func(*thread, message) payload {
-				if steps++; steps == after {
+				steps++
+				if steps == after {
 					stop()
 				}
 				return lentPayload

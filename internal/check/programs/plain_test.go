@@ -120,7 +120,8 @@ func (r *plainRun) visit(s plainState) {
 	steps := 0
 	for id := range r.p.Steps {
 		from, position := s.matched[id], slices.Index(s.flying, id)
-		if steps++; s.done[id] {
+		steps++
+		if s.done[id] {
 			key = append(key, byte(steps), byte(from.Rank), byte(from.Thread), byte(from.Step), byte(position))
 		}
 	}

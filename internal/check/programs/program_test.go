@@ -142,7 +142,8 @@ func TestProgramReports(t *testing.T) {
 		if report.LeastBuffer != nil {
 			name += fmt.Sprint(", least buffer ", *report.LeastBuffer)
 		}
-		if text += findingsText(name, report.Findings); len(report.Waits) > 0 {
+		text += findingsText(name, report.Findings)
+		if len(report.Waits) > 0 {
 			text += fmt.Sprintf("  %d waits, from %v\n", len(report.Waits), report.Waits[0])
 		}
 	}

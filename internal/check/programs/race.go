@@ -69,7 +69,8 @@ func (c *checker) checkRaces(order *happensBefore) bool {
 	}
 	if len(order.chancePressure) > 0 {
 		order = order.asItRan()
-		if races, loans = c.findRaces(order), c.openLoans(order); len(races)+len(loans) == 0 {
+		races, loans = c.findRaces(order), c.openLoans(order)
+		if len(races)+len(loans) == 0 {
 			c.withhold("timing", "two accesses to a chunk are ordered only by a wait for room in a connection "+
 				"that threads share; `tilecheck explore` tries every order", c.lawsOfRaces())
 		}

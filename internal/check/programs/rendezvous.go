@@ -43,8 +43,10 @@ func (r *scheduler) listen(s *thread) {
 	if s.listening {
 		return
 	}
-	if s.onward = nil; s.step().Kind.Sends() {
-		if s.onward = s.out.listener(s); s.onward == nil {
+	s.onward = nil
+	if s.step().Kind.Sends() {
+		s.onward = s.out.listener(s)
+		if s.onward == nil {
 			s.out.waiting.add(s)
 			return
 		}

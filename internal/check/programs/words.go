@@ -41,7 +41,8 @@ func (j *Judge) compare(of judged) discrepancy {
 	}
 	wanted := map[spec.Value]bool{}
 	for _, v := range j.wanted(of) {
-		if wanted[v] = true; d.times[v] == 0 {
+		wanted[v] = true
+		if d.times[v] == 0 {
 			d.missing = append(d.missing, v)
 		} else if d.times[v] > 1 {
 			d.doubled = append(d.doubled, v)
@@ -162,7 +163,8 @@ func (j *Judge) explainRepeat(f *spec.Finding, d discrepancy, chunk spec.Value) 
 		}
 		holds[v] = holds[left] || holds[right]
 		if left == chunk || right == chunk || holds[left] && holds[right] {
-			if count++; count <= namesShown {
+			count++
+			if count <= namesShown {
 				steps = append(steps, j.run.cite(f, j.run.maker[v]))
 			}
 		}

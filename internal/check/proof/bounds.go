@@ -29,7 +29,8 @@ func Measure(members model.Members, steps iter.Seq[model.Step]) Extent {
 		}
 		nodes[to].depth = nodes[from].depth + 1
 		extent.Depth = max(extent.Depth, int(nodes[to].depth))
-		if nodes[from].sends++; int(nodes[from].sends) > extent.FanOut {
+		nodes[from].sends++
+		if int(nodes[from].sends) > extent.FanOut {
 			extent.FanOut, extent.Busiest = int(nodes[from].sends), step.From
 		}
 	}

@@ -36,7 +36,8 @@ func drawCover(t *rapid.T, sizes []int) (boxes []model.Box) {
 		return box
 	}
 	for free := 0; free >= 0; free = slices.Index(countHolders(sizes, boxes...), 0) {
-		if boxes = append(boxes, boxAt(free)); slices.Max(countHolders(sizes, boxes...)) > 1 {
+		boxes = append(boxes, boxAt(free))
+		if slices.Max(countHolders(sizes, boxes...)) > 1 {
 			boxes[len(boxes)-1].Sizes = slices.Repeat([]int{1}, len(sizes))
 		}
 	}

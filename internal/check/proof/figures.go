@@ -43,7 +43,8 @@ func (p *Proof) FiguresFrom(root model.Rank) (Figures, error) {
 	for shape, offset := p.whole, 0; shape.members > 1; {
 		holder, nth := shape.holderOf(sizes, int(index)-offset)
 		for i, run := range shape.siblings() {
-			if own.sends += run.count; i != holder || nth > 0 {
+			own.sends += run.count
+			if i != holder || nth > 0 {
 				beside.include(run.shape.own, offset+run.offset)
 			} else if run.count > 1 {
 				beside.include(run.shape.own, offset+run.offset+run.step)
@@ -84,7 +85,8 @@ type load struct{ sends, sender int }
 
 // raise keeps the heavier load, and of equals the earlier sender, which takes the fewest failures.
 func (l *load) raise(other load, offset int) {
-	if other.sender += offset; cmp.Or(other.sends-l.sends, l.sender-other.sender) > 0 {
+	other.sender += offset
+	if cmp.Or(other.sends-l.sends, l.sender-other.sender) > 0 {
 		*l = other
 	}
 }

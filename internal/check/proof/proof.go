@@ -1,3 +1,4 @@
+// Package proof checks the laws of tilings, and from those proves the cast laws for a tile of any size.
 package proof
 
 import (

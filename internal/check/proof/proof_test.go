@@ -63,7 +63,8 @@ func enumerateFigures(t *testing.T, plan tiling.Plan) (faultFree Extent, worst i
 		}
 		ingress, _ := router.Ingress()
 		watch.Start(model.Group{Members: plan.Tile, Down: down}, ingress)
-		if router.Steps(watch.Step); !watch.Holds() {
+		router.Steps(watch.Step)
+		if !watch.Holds() {
 			t.Fatalf("%+v was proved, but fails with %v down", plan, down)
 		}
 		worst = max(worst, Measure(plan.Tile, router.Steps).FanOut)

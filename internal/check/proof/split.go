@@ -46,7 +46,10 @@ func checkSplit(sizes []int, split model.Split, budget *proofBudget) splitCheck 
 	}
 	if len(c.runs) < children {
 		c.findings[0].Breaks = []spec.Law{spec.TilingCover}
-	} else if c.order = stretchOrder(sizes, c.runs, c.boxes); c.order == nil {
+		return c
+	}
+	c.order = stretchOrder(sizes, c.runs, c.boxes)
+	if c.order == nil {
 		c.checkCover(budget)
 	}
 	return c

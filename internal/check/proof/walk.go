@@ -128,7 +128,8 @@ func (w *shapeWalk) ask(shape *provenShape) (answer model.Split, ok bool) {
 	}()
 	lent := slices.Clone(shape.sizes)
 	answer = w.tiling.Split(lent)
-	if ok = slices.Equal(lent, shape.sizes); !ok {
+	ok = slices.Equal(lent, shape.sizes)
+	if !ok {
 		w.impure(shape, "argument", "the tiling changes the sizes that it is given")
 	}
 	return answer, ok

@@ -26,7 +26,8 @@ func (a *audit) checkCalls(log *ledger.Log) {
 			}, ref, first)
 			continue
 		}
-		if seen[e.Round] = ref; e.Action == model.Finish {
+		seen[e.Round] = ref
+		if e.Action == model.Finish {
 			finishes = append(finishes, ref)
 		}
 	}

@@ -73,7 +73,8 @@ func census(t model.Trace) (c traceCensus) {
 			e.Action == model.Finish && t.Op.Inward() && e.Rank != t.Root:
 			continue
 		}
-		if count.events++; e.HasBegin || e.HasEnd {
+		count.events++
+		if e.HasBegin || e.HasEnd {
 			count.stamped++
 		}
 		if e.HasBegin && e.HasEnd {

@@ -32,9 +32,14 @@ type File struct {
 // Named returns the file at a path, or stdin if the path is "-".
 func Named(path string, stdin io.Reader) *File {
 	if path == "-" {
-		return &File{Name: path, pipe: bufio.NewReaderSize(stdin, headBytes), size: sizeOf(stdin)}
+		return Streaming(path, stdin)
 	}
 	return &File{Name: path}
+}
+
+// Streaming returns a file whose bytes come from a stream.
+func Streaming(name string, stream io.Reader) *File {
+	return &File{Name: name, pipe: bufio.NewReaderSize(stream, headBytes), size: sizeOf(stream)}
 }
 
 // Holding returns a file whose text is known already.

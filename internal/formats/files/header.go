@@ -23,7 +23,8 @@ type Header struct {
 // the first live member as the root. The schedule that it returns has no steps.
 func (h Header) Resolve(flags Header) (model.Schedule, error) {
 	s := model.Schedule{Op: cmp.Or(flags.Op, h.Op, model.Broadcast), Entries: h.Entries}
-	if s.Members = flags.Members; s.Members == nil {
+	s.Members = flags.Members
+	if s.Members == nil {
 		s.Members = h.Members
 	}
 	if s.Members == nil {

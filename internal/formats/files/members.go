@@ -9,9 +9,11 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
+// SameMembers reports whether two lists hold the same ranks, in any order.
 func SameMembers(a, b model.Members) bool {
 	if a.Len() != b.Len() {
 		return false
@@ -30,6 +32,7 @@ func SameMembers(a, b model.Members) bool {
 	return true
 }
 
+// CountedMembers returns the ranks from 0 up to count.
 func CountedMembers(count int) (model.Members, error) {
 	if count < 1 {
 		return nil, fmt.Errorf("%d is not a count of ranks", count)
@@ -42,7 +45,7 @@ func ParseMembers(text string) (model.Members, error) {
 	if count, err := strconv.Atoi(strings.TrimSpace(text)); err == nil {
 		return CountedMembers(count)
 	} else if errors.Is(err, strconv.ErrRange) {
-		return nil, errors.New("the count is not below the limit of 2^62")
+		return nil, fmt.Errorf("the count is not below the limit of %s", words.Limit(model.RankLimit))
 	}
 	var list spanList
 	for _, item := range strings.FieldsFunc(text, func(r rune) bool { return r == ',' }) {

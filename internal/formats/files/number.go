@@ -8,6 +8,7 @@ import (
 	"strings"
 	"sync"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -33,7 +34,7 @@ func ParseWhole(text string) (int64, error) {
 	}
 	n, err := strconv.ParseInt(digits+strings.Repeat("0", min(zeros, 20)), 10, 64)
 	if err != nil {
-		return 0, fmt.Errorf("%.40s is not below the limit of 2^62", text)
+		return 0, fmt.Errorf("%.40s is not below the limit of %s", text, words.Limit(model.RankLimit))
 	}
 	return n, nil
 }
@@ -92,16 +93,18 @@ func withoutCommaZero(text string) string {
 	return text
 }
 
+// IsNumber reports whether a cell is written as a number, whole or not.
 func IsNumber(cell string) bool {
 	return Decimal.MatchString(withoutCommaZero(strings.TrimSpace(cell)))
 }
 
+// ToRank refuses a number that is no rank.
 func ToRank(n int64) (model.Rank, error) {
 	if n < 0 {
 		return 0, fmt.Errorf("%d is not a rank: it is negative", n)
 	}
 	if n >= model.RankLimit {
-		return 0, fmt.Errorf("%d is not a rank: it is not below the limit of 2^62", n)
+		return 0, fmt.Errorf("%d is not a rank: it is not below the limit of %s", n, words.Limit(model.RankLimit))
 	}
 	return model.Rank(n), nil
 }

@@ -10,6 +10,8 @@ import (
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
+
+	"github.com/tilecheck/tilecheck/internal/words"
 )
 
 // MaxFileBytes is the largest file that is read.
@@ -36,7 +38,7 @@ func sizeOf(r io.Reader) int64 {
 
 // Decode decodes a stream of about the given size, or of unknown size if that is 0.
 func Decode(name string, r io.Reader, size int64) (Source, error) {
-	tooLarge := fmt.Errorf("%s: the file is past the limit of 1 GiB", name)
+	tooLarge := fmt.Errorf("%s: the file is past the limit of %s", name, words.Bytes(MaxFileBytes))
 	if size > MaxFileBytes {
 		return Source{}, tooLarge
 	}
@@ -52,7 +54,8 @@ func Decode(name string, r io.Reader, size int64) (Source, error) {
 	if len(blocks) > 1 {
 		text = bytes.Join(blocks, nil)
 	}
-	if text = plainLines(text); len(bytes.TrimSpace(text)) == 0 {
+	text = plainLines(text)
+	if len(bytes.TrimSpace(text)) == 0 {
 		return Source{}, fmt.Errorf("%s: the file is empty, so there is nothing to check", name)
 	}
 	return Source{Name: name, Text: text}, nil
@@ -69,7 +72,8 @@ func readBlocks(r io.Reader, size int) ([][]byte, error) {
 			if len(blocks) == 0 && used < firstBlock && bytes.IndexByte(block[used:min(used+n, firstBlock)], 0) >= 0 {
 				return nil, errors.New("the file is not text: save it uncompressed, as UTF-8 or as UTF-16 with a byte-order mark")
 			}
-			if used += n; errors.Is(err, io.EOF) {
+			used += n
+			if errors.Is(err, io.EOF) {
 				return append(blocks, block[:used]), nil
 			} else if err != nil {
 				return nil, err

@@ -22,7 +22,8 @@ func WriteFile(path string, write func(io.Writer) error) error {
 		if !older.Mode().IsRegular() {
 			return writeThrough(path, write)
 		}
-		if path, err = filepath.EvalSymlinks(path); err != nil {
+		path, err = filepath.EvalSymlinks(path)
+		if err != nil {
 			return err
 		}
 	}

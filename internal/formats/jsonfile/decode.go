@@ -49,7 +49,8 @@ func (r *Reader) needFormat(want string) error {
 	begin, found := r.NextOffset(), false
 	err := r.Object([]string{"format"}, func(string) error {
 		got, err := r.Text()
-		if found = true; err == nil && !strings.EqualFold(strings.TrimSpace(got), want) {
+		found = true
+		if err == nil && !strings.EqualFold(strings.TrimSpace(got), want) {
 			return r.Errorf("the format is %.40q, but %q is needed here", got, want)
 		}
 		return err
@@ -103,7 +104,8 @@ func decodeWhole[N ~int | ~int64 | ~uint64](value []byte, target *N) error {
 		return nil
 	}
 	n, err := files.ParseWhole(text)
-	if *target = N(n); err == nil && n < 0 && *target > 0 {
+	*target = N(n)
+	if err == nil && n < 0 && *target > 0 {
 		return errors.New(text + " is negative")
 	}
 	return err

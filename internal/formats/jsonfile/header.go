@@ -7,9 +7,10 @@ import (
 	"github.com/tilecheck/tilecheck/model"
 )
 
-// HeaderKeys are the keys that readHeaderKey takes.
+// HeaderKeys are the keys that [Reader.HeaderKey] takes.
 var HeaderKeys = []string{"tile", "ranks", "down", "op", "root", "ingress", "entries"}
 
+// HeaderKey reads the value of one of [HeaderKeys] into h.
 func (r *Reader) HeaderKey(h *files.Header, key string) (err error) {
 	if key != "root" && key != "ingress" && r.Null() {
 		return nil
@@ -59,6 +60,7 @@ func (r *Reader) rankSet() (model.RankSet, error) {
 	return model.Ranks(ranks...), err
 }
 
+// Members reads the value of the key "tile" or "ranks".
 func (r *Reader) Members(key string) (model.Members, error) {
 	switch {
 	case key == "tile":
@@ -79,6 +81,7 @@ func (r *Reader) Members(key string) (model.Members, error) {
 	return members, r.explain(err)
 }
 
+// Tile reads a tile as text, as a list of sizes, or as an object.
 func (r *Reader) Tile() (Tile model.Tile, err error) {
 	switch r.Peek() {
 	case '"':

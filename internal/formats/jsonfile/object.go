@@ -13,12 +13,12 @@ import (
 	"github.com/tilecheck/tilecheck/internal/words"
 )
 
-// keySet holds the keys that an object had, as bits by their position in its list of keys.
-type keySet uint64
+// KeySet holds the keys that an object had, as bits by their position in its list of keys.
+type KeySet uint64
 
 // Object calls field to read the value of each of the given keys, at most 64. It skips other keys.
 func (r *Reader) Object(keys []string, field func(key string) error) error {
-	var seen keySet
+	var seen KeySet
 	return r.eachKey(func(name []byte) error {
 		position := slices.IndexFunc(keys, func(key string) bool {
 			return len(key) == len(name) && strings.EqualFold(key, string(name))
@@ -30,10 +30,10 @@ func (r *Reader) Object(keys []string, field func(key string) error) error {
 	})
 }
 
-// StrictObject is object for a format that refuses an unknown key, since a misspelt one would hide a fault.
+// StrictObject is [Reader.Object] for a format that refuses an unknown key, since a misspelt one would hide a fault.
 // It takes "in-place" and "inPlace" for "in_place", and a null for a key that is absent.
-func (r *Reader) StrictObject(keys []string, field func(key string) error) (keySet, error) {
-	var seen keySet
+func (r *Reader) StrictObject(keys []string, field func(key string) error) (KeySet, error) {
+	var seen KeySet
 	err := r.eachKey(func(spelling []byte) error {
 		name := string(spelling)
 		position := slices.Index(keys, name)
@@ -74,7 +74,7 @@ func (r *Reader) eachKey(value func(name []byte) error) error {
 }
 
 // once reads the value of a key, unless the object has had that key in another spelling.
-func (r *Reader) once(seen *keySet, keys []string, position int, field func(key string) error) error {
+func (r *Reader) once(seen *KeySet, keys []string, position int, field func(key string) error) error {
 	if *seen&(1<<position) != 0 {
 		return r.Errorf("the key %q is repeated", keys[position])
 	}

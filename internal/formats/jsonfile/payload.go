@@ -37,7 +37,8 @@ func appendCanonical(out []byte, in *jsontext.Decoder) []byte {
 		return append(out, canonicalNumber(token.String())...)
 	case '[':
 		for out = append(out, '['); in.PeekKind() != ']'; {
-			if out = appendCanonical(out, in); in.PeekKind() != ']' {
+			out = appendCanonical(out, in)
+			if in.PeekKind() != ']' {
 				out = append(out, ',')
 			}
 		}

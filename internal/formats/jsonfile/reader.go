@@ -25,8 +25,10 @@ type Reader struct {
 	line, counted int
 }
 
+// NewReader starts after any title above a source's JSON.
 func NewReader(source files.Source) *Reader { return NewReaderAt(source, source.Preamble()) }
 
+// NewReaderAt starts at a byte offset.
 func NewReaderAt(source files.Source, start int) *Reader {
 	return &Reader{Source: source, Start: start, decoder: jsontext.NewDecoder(bytes.NewBuffer(source.Text[start:])), line: 1}
 }
@@ -70,6 +72,7 @@ func (r *Reader) explain(err error) error {
 	return r.Source.Errorf(line, "not JSON: %w", syntax.Err)
 }
 
+// Peek returns the kind of the next value.
 func (r *Reader) Peek() jsontext.Kind { return r.decoder.PeekKind() }
 
 // More reports whether another top-level value follows.
@@ -119,6 +122,7 @@ func (r *Reader) nested(open, end jsontext.Kind, want string, item func() error)
 // List calls item to read each element.
 func (r *Reader) List(item func() error) error { return r.nested('[', ']', "a list", item) }
 
+// Text reads a string.
 func (r *Reader) Text() (string, error) {
 	if r.Peek() != '"' {
 		return "", r.Unexpected("a string")
@@ -136,12 +140,14 @@ func Parsed[T any](r *Reader, parse func(string) (T, error)) (value T, err error
 	if err != nil {
 		return value, err
 	}
-	if value, err = parse(text); err != nil {
+	value, err = parse(text)
+	if err != nil {
 		return value, r.Errorf("%w", err)
 	}
 	return value, nil
 }
 
+// Integer reads a whole number of 64 bits.
 func (r *Reader) Integer() (int64, error) {
 	if r.Peek() == '"' {
 		return Parsed(r, files.ParseWhole)
@@ -160,6 +166,7 @@ func (r *Reader) Integer() (int64, error) {
 	return n, r.explain(err)
 }
 
+// Rank reads a rank.
 func (r *Reader) Rank() (model.Rank, error) {
 	if kind := r.Peek(); kind != '0' && kind != '"' {
 		return 0, r.Unexpected("a rank")
@@ -183,6 +190,7 @@ func ListOf[T any](r *Reader, item func() (T, error)) ([]T, error) {
 	return items, err
 }
 
+// Ints reads a list of whole numbers.
 func (r *Reader) Ints() ([]int, error) {
 	return ListOf(r, func() (int, error) {
 		n, err := r.Integer()
@@ -228,6 +236,7 @@ func (r *Reader) Each(read func() error) (err error) {
 	return err
 }
 
+// Bool reads true or false, which may be quoted or written as 1 or 0.
 func (r *Reader) Bool() (bool, error) {
 	value, err := r.Raw()
 	switch text := strings.ToLower(strings.Trim(string(value), `" `)); {
@@ -245,7 +254,7 @@ func (r *Reader) Bool() (bool, error) {
 func (r *Reader) Int32() (int32, error) {
 	n, err := r.Integer()
 	if err == nil && (n < -model.MaxCount || n > model.MaxCount) {
-		return 0, r.Errorf("%d is past the limit of 2^31 - 1", n)
+		return 0, r.Errorf("%d is past the limit of %s", n, words.Limit(model.MaxCount))
 	}
 	return int32(n), err
 }

@@ -66,7 +66,8 @@ func readEntry(r *jsonfile.Reader, visit func(Entry) error) error {
 		}
 		return err
 	})
-	switch entry.Class = strings.TrimSpace(entry.Class); {
+	entry.Class = strings.TrimSpace(entry.Class)
+	switch {
 	case err != nil, isHeader && entry.Law == "" && entry.Request == nil:
 		return err
 	case entry.Law == "":

@@ -85,8 +85,10 @@ func (r *mscclReader) algo(e *xmlElement) {
 	r.line, r.call.Op = e.line, mscclCollective(e)
 	ranks, chunks := e.number("ngpus", 1, program.MaxRanks), e.number("nchunksperloop", 1, program.MaxChunks)
 	r.call.Members, _ = model.RowMajor(ranks) // ranks is in range
-	if r.call.Count = chunks; r.call.Op != model.AllReduce {
-		if r.call.Count /= ranks; chunks%ranks != 0 {
+	r.call.Count = chunks
+	if r.call.Op != model.AllReduce {
+		r.call.Count /= ranks
+		if chunks%ranks != 0 {
 			e.failf("%s needs nchunksperloop, %d, to be a multiple of ngpus, %d", r.call.Op, chunks, ranks)
 		}
 	}

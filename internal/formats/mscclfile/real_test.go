@@ -51,7 +51,8 @@ func TestPublishedMSCCLFiles(t *testing.T) {
 			}
 			steps, messages := 0, 0
 			for _, step := range testkit.Must(readMSCCL(text))[0].Steps {
-				if steps++; step.Kind.Sends() {
+				steps++
+				if step.Kind.Sends() {
 					messages++
 				}
 			}

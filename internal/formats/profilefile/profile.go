@@ -55,7 +55,8 @@ func Read(sources []files.Source, flags files.Header) (model.Traffic, error) {
 		}
 	}
 	var err error
-	switch traffic.Members, err = files.CountedMembers(world); {
+	traffic.Members, err = files.CountedMembers(world)
+	switch {
 	case err != nil:
 		return traffic, fmt.Errorf("%s: %w", name, err)
 	case flags.Members != nil && !files.SameMembers(flags.Members, traffic.Members):
@@ -95,7 +96,8 @@ func (p *profile) readLine(fields []string) (err error) {
 	switch {
 	case len(fields) == 0:
 	case fields[0][0] == '#':
-		if p.section = strings.Join(fields, " "); p.section == profileHeading && p.complete {
+		p.section = strings.Join(fields, " ")
+		if p.section == profileHeading && p.complete {
 			return errors.New("a second profile starts here: give each rank's file by itself")
 		}
 		p.complete = p.complete || p.section == profileHeading
@@ -105,7 +107,8 @@ func (p *profile) readLine(fields []string) (err error) {
 		}
 		var numbers [4]model.Rank
 		for i, column := range []int{1, 2, 3, 5} {
-			if numbers[i], err = files.ParseCell(fields[column]); err != nil {
+			numbers[i], err = files.ParseCell(fields[column])
+			if err != nil {
 				return err
 			}
 		}

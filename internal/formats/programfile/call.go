@@ -39,8 +39,9 @@ func (r *programReader) callKey(call *statedCall, key string) (err error) {
 		if call.Members != nil {
 			return r.Errorf(`give "ranks" or "tile", not both`)
 		}
-		if call.Members, err = r.Members(key); err == nil && call.Members.Len() > program.MaxRanks {
-			return r.Errorf("%d ranks are past the limit of 2^20 for a program", call.Members.Len())
+		call.Members, err = r.Members(key)
+		if err == nil && call.Members.Len() > program.MaxRanks {
+			return r.Errorf("%d ranks are past the limit of %s for a program", call.Members.Len(), words.Limit(program.MaxRanks))
 		}
 		return err
 	case "root":
@@ -146,7 +147,8 @@ func (r *programReader) arguments() (statedArguments, error) {
 		case "receive":
 			_, err = r.StrictObject(sideKeys, func(key string) error { return r.sideKey(&a.receive, key) })
 		case "index_bits":
-			if a.indexBits, err = r.Int32(); err == nil && (a.indexBits < 2 || a.indexBits > 64) {
+			a.indexBits, err = r.Int32()
+			if err == nil && (a.indexBits < 2 || a.indexBits > 64) {
 				err = r.Errorf(`"index_bits" is %d, but must be from 2 to 64`, a.indexBits)
 			}
 		case "op", "ranks", "tile", "root":
@@ -177,7 +179,8 @@ func (r *programReader) sideKey(side *statedSide, key string) (err error) {
 		side.Type.Name, err = r.Text()
 	case "width":
 		var width int32
-		if width, err = r.Int32(); err == nil && width < 1 {
+		width, err = r.Int32()
+		if err == nil && width < 1 {
 			err = r.Errorf("%d is not a width in bytes", width)
 		}
 		side.Type.Width = int(width)

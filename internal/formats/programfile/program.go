@@ -7,6 +7,7 @@ import (
 
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/formats/jsonfile"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 )
@@ -26,6 +27,9 @@ func Read(source files.Source) (*program.Program, error) {
 	}
 	return p, nil
 }
+
+// maxCallMembers bounds the members of all the calls of a file together.
+const maxCallMembers = 1 << 24
 
 // programReader reads the parts of a program file.
 type programReader struct{ *jsonfile.Reader }
@@ -134,8 +138,9 @@ func (f *programFile) resolveCalls() (calls []model.Call, err error) {
 		if err != nil {
 			return nil, lineError{s.line, err}
 		}
-		if total += call.Members.Len(); total > 16*program.MaxRanks {
-			return nil, errorAt(s.line, "the calls together are past the limit of 2^24 members")
+		total += call.Members.Len()
+		if total > maxCallMembers {
+			return nil, errorAt(s.line, "the calls together are past the limit of %s members", words.Limit(maxCallMembers))
 		}
 		calls = append(calls, call)
 	}
@@ -220,7 +225,8 @@ func (r *programReader) process() (statedProcess, error) {
 		}
 		return err
 	})
-	if p.Scratch = p.ScratchUsed(); scratch != nil {
+	p.Scratch = p.ScratchUsed()
+	if scratch != nil {
 		p.Scratch = int(*scratch)
 	}
 	if err == nil && p.Rank < 0 {

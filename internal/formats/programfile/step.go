@@ -87,7 +87,8 @@ func parseStepKind(text string) (program.Kind, error) {
 	}
 	var names []string
 	for kind := program.Nop; kind <= program.ReceiveCombineForward; kind++ {
-		if names = append(names, kind.String()); words.Squeeze(kind.String()) == words.Squeeze(text) {
+		names = append(names, kind.String())
+		if words.Squeeze(kind.String()) == words.Squeeze(text) {
 			return kind, nil
 		}
 	}

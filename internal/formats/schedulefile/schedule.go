@@ -26,7 +26,8 @@ func Read(source files.Source, flags files.Header, visit func(s model.Schedule, 
 	one := func() error {
 		line := r.NextLine()
 		schedule, err := readSchedule(r, flags)
-		if found = true; err == nil {
+		found = true
+		if err == nil {
 			visit(schedule, line)
 		}
 		return err
@@ -97,11 +98,13 @@ func plainSteps(value []byte) ([]model.Step, bool) {
 		switch value[i] {
 		case ',', ' ', '\n', '\r', '\t':
 		case '[':
-			if depth, count = depth+1, 0; depth > 2 {
+			depth, count = depth+1, 0
+			if depth > 2 {
 				return nil, false
 			}
 		case ']':
-			if depth--; depth == 1 {
+			depth--
+			if depth == 1 {
 				if count != 2 {
 					return nil, false
 				}

@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -65,7 +66,8 @@ func Read(source files.Source, flags files.Header) (model.Schedule, error) {
 func (t table) checkLines(source files.Source) error {
 	number := t.skipped
 	for line := range bytes.Lines(source.Text[t.offset:]) {
-		if number++; len(line) > maxRowBytes {
+		number++
+		if len(line) > maxRowBytes {
 			return source.Errorf(number, "%w", errLongRow)
 		}
 		if line[0] != '#' {
@@ -83,7 +85,7 @@ func (t table) checkLines(source files.Source) error {
 	return nil
 }
 
-var errLongRow = errors.New("the line is past the limit of 1 MiB for a row of a table")
+var errLongRow = fmt.Errorf("the line is past the limit of %s for a row of a table", words.Bytes(maxRowBytes))
 
 // isErrorCell knows #N/A, #REF!, #NAME? and their kin in other languages, and the #### of a narrow column.
 func isErrorCell(cell string) bool {

@@ -49,7 +49,8 @@ func readHeader(r *jsonfile.Reader) (h traceHeader, err error) {
 		case "links":
 			h.links, err = r.OneOf("fifo", "unordered")
 		default:
-			if h.wrap, err = r.Integer(); err == nil && (h.wrap < 1 || h.wrap > 128) {
+			h.wrap, err = r.Integer()
+			if err == nil && (h.wrap < 1 || h.wrap > 128) {
 				err = r.Errorf(`"wrap" is %d, not a width of 1 to 128 bits`, h.wrap)
 			}
 		}

@@ -11,6 +11,7 @@ import (
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/formats/jsonfile"
 	"github.com/tilecheck/tilecheck/internal/ledger"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -31,10 +32,12 @@ func Read(ctx context.Context, source files.Source, flags files.Header) (model.T
 	unwrap(source)
 	r := traceReader{Reader: jsonfile.NewReader(source)}
 	var err error
-	if r.first, err = readHeader(r.Reader); err != nil {
+	r.first, err = readHeader(r.Reader)
+	if err != nil {
 		return model.Trace{}, err
 	}
-	if r.trace, err = r.first.trace(flags); err != nil {
+	r.trace, err = r.first.trace(flags)
+	if err != nil {
 		return model.Trace{}, source.Errorf(source.LineAt(r.Start), "%w", err)
 	}
 	const shortestEvent = len(`{"rank":0,"event":"start"}`)
@@ -151,7 +154,7 @@ func (r *traceReader) eventKey(e *eventRecord, key string) (err error) {
 func readRound(r *jsonfile.Reader, least int64) (model.Round, error) {
 	n, err := r.Integer()
 	if err == nil && (n < least || n >= model.RankLimit) {
-		err = r.Errorf("%d is below %d, or is not below the limit of 2^62 on rounds", n, least)
+		err = r.Errorf("%d is below %d, or is not below the limit of %s on rounds", n, least, words.Limit(model.RankLimit))
 	}
 	return model.Round(n), err
 }

@@ -1,3 +1,4 @@
+// Package figure picks what a picture of a schedule shows: the neighbourhood of its faults.
 package figure
 
 import (
@@ -183,7 +184,8 @@ func arrowsAmong(cells []spec.Cell, op model.Op, steps iter.Seq[model.Step]) []s
 		if op.Inward() {
 			served = from
 		}
-		if arrow.Fault = served == spec.MarkTwice || absent(from) || absent(to) || step.From == step.To; arrow.Fault {
+		arrow.Fault = served == spec.MarkTwice || absent(from) || absent(to) || step.From == step.To
+		if arrow.Fault {
 			faulty = append(faulty, arrow)
 		} else {
 			sound = append(sound, arrow)

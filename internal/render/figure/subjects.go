@@ -23,7 +23,8 @@ func Traffic(t model.Traffic, findings spec.Findings) *spec.Figure {
 	figure, blamed := Schedule(s, findings), blamedRanks(findings)
 	for i := range figure.Grid.Cells {
 		if cell := &figure.Grid.Cells[i]; cell.Mark == spec.MarkTwice {
-			if cell.Mark = ""; slices.Contains(blamed, cell.Rank) {
+			cell.Mark = ""
+			if slices.Contains(blamed, cell.Rank) {
 				cell.Mark = spec.MarkBlamed
 			}
 		}
@@ -41,7 +42,8 @@ func Plan(plan render.Plan) *spec.Grid {
 		entries = []model.Rank{*plan.Ingress}
 	}
 	for step := range plan.Outward {
-		if first = append(first, step.From, step.To); len(first) >= 2*maxArrows {
+		first = append(first, step.From, step.To)
+		if len(first) >= 2*maxArrows {
 			break
 		}
 	}

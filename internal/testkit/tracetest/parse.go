@@ -1,4 +1,4 @@
-// Package traces is what the tests of traces share: a short notation for them, a generator of small
+// Package tracetest is what the tests of traces share: a short notation for them, a generator of small
 // ones, and the linearizability models written plainly, for the fast ones to be compared with.
 package tracetest
 
@@ -41,10 +41,12 @@ func parseEvent(fields []string, line int) model.Event {
 			e.Value = model.Value(field[1:])
 		case '@':
 			begin, end, _ := strings.Cut(field[1:], "..")
-			if e.HasBegin = begin != ""; e.HasBegin {
+			e.HasBegin = begin != ""
+			if e.HasBegin {
 				e.Begin = number(begin)
 			}
-			if e.HasEnd = end != ""; e.HasEnd {
+			e.HasEnd = end != ""
+			if e.HasEnd {
 				e.End = number(end)
 			}
 		default:

@@ -33,7 +33,8 @@ func (p *Protocol) plan(dead []int) *route {
 	for _, member := range dead {
 		down = append(down, p.ranks[member])
 	}
-	if plan.Down = model.Ranks(down...); plan.Root != nil && plan.Down.Contains(*plan.Root) {
+	plan.Down = model.Ranks(down...)
+	if plan.Root != nil && plan.Down.Contains(*plan.Root) {
 		plan.Root = nil
 	}
 	schedule, err := plan.Schedule()

@@ -59,7 +59,8 @@ func (p *Protocol) Tell(move search.Move) (moment spec.Moment, notable bool) {
 		at, text = p.tellCaller(move)
 	case move.Action == send:
 		m := unpack(p.store.At(p.outbox[at], 0))
-		if text = fmt.Sprintf("sends %s to %s%s", describe(m), p.name(m.peer), p.fate(move, m)); m.peer != p.caller {
+		text = fmt.Sprintf("sends %s to %s%s", describe(m), p.name(m.peer), p.fate(move, m))
+		if m.peer != p.caller {
 			moment.To = &p.ranks[m.peer]
 		}
 	case move.Action == receive:

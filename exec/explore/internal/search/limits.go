@@ -22,7 +22,8 @@ func exceeded(ctx context.Context, memory int64) error {
 		return nil
 	}
 	// Going on with less than an eighth free would spend all the time collecting garbage.
-	if debug.FreeOSMemory(); held() > memory-memory/8 {
+	debug.FreeOSMemory()
+	if held() > memory-memory/8 {
 		return ErrMemory
 	}
 	return nil

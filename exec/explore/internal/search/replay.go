@@ -33,7 +33,8 @@ func Replay(system System, run Run) (Story, error) {
 			story.Moments = append(story.Moments, moment)
 		}
 	}
-	if story.Final = isFinal(system.Moves(nil)); story.Final {
+	story.Final = isFinal(system.Moves(nil))
+	if story.Final {
 		story.Ending = system.End()
 	}
 	story.Findings = append(broken, story.Findings...)

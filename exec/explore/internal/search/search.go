@@ -100,7 +100,8 @@ func (s *searcher) stop(why error) {
 
 func (s *searcher) judge() {
 	ending := s.system.End()
-	if s.Endings++; ending.Complete {
+	s.Endings++
+	if ending.Complete {
 		s.Complete++
 	}
 	s.record(ending.Findings)

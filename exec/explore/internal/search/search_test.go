@@ -49,7 +49,8 @@ func (c *counters) Moves(moves []Move) []Move {
 }
 
 func (c *counters) Do(move Move) spec.Findings {
-	if c.store.Add(c.list, int(move.Actor), move.Choice); slices.Equal(c.store.Items(c.list), c.bad) {
+	c.store.Add(c.list, int(move.Actor), move.Choice)
+	if slices.Equal(c.store.Items(c.list), c.bad) {
 		return spec.Found(toyLaw, "bad", "bad")
 	}
 	return nil
@@ -132,7 +133,8 @@ func TestStoreUndoesAndHashesLikeAFreshCopy(t *testing.T) {
 			},
 			"": func(t *rapid.T) {
 				var fresh Store
-				if fresh.NewList(slices.Clone(plain)); !slices.Equal(store.Items(list), plain) || store.Hash() != fresh.Hash() {
+				fresh.NewList(slices.Clone(plain))
+				if !slices.Equal(store.Items(list), plain) || store.Hash() != fresh.Hash() {
 					t.Fatalf("the store has %v, want %v, or its hash is not a fresh copy's", store.Items(list), plain)
 				}
 			},

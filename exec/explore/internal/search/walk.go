@@ -45,7 +45,8 @@ func (w *walker) walk() {
 		if onward {
 			first := len(pending)
 			pending = w.moves(pending)
-			if w.work += int64(len(pending)-first) / listedPerMove; isFinal(pending[first:]) {
+			w.work += int64(len(pending)-first) / listedPerMove
+			if isFinal(pending[first:]) {
 				w.work += int64(judgingCost + len(w.path))
 				w.end()
 			}
@@ -57,7 +58,8 @@ func (w *walker) walk() {
 			return
 		}
 		top, move := forks[len(forks)-1], pending[len(pending)-1]
-		if pending = pending[:len(pending)-1]; len(pending) == top.first {
+		pending = pending[:len(pending)-1]
+		if len(pending) == top.first {
 			forks = forks[:len(forks)-1]
 		}
 		store.Undo(top.mark)

@@ -106,7 +106,8 @@ type directory struct {
 }
 
 func (d directory) port(a address) *port {
-	if a.from = program.Any; d.portAt[a] == nil {
+	a.from = program.Any
+	if d.portAt[a] == nil {
 		d.portAt[a] = &port{index: len(d.ports), rank: a.to}
 		d.ports = append(d.ports, d.portAt[a])
 	}
@@ -122,7 +123,8 @@ func (d directory) stream(a address) *stream {
 }
 
 func (d directory) connection(a address) *connection {
-	if a.tag = 0; d.connectionAt[a] == nil {
+	a.tag = 0
+	if d.connectionAt[a] == nil {
 		d.connectionAt[a] = &connection{index: d.connections}
 		d.connections++
 	}
@@ -167,7 +169,8 @@ func (d directory) connect(st *step) {
 	rank := st.id.Rank
 	if st.Kind.Receives() {
 		a := address{st.From, rank, st.Channel, st.Tag}
-		if st.in = d.port(a); st.From == program.Any {
+		st.in = d.port(a)
+		if st.From == program.Any {
 			st.in.open, st.in.anyReceivers = true, noteUse(st.in.anyReceivers, st)
 		} else {
 			st.from = d.stream(a)
@@ -211,7 +214,8 @@ func (s *System) findFolds() {
 		if st.Kind != program.ReceiveCombine || st.From != program.Any || st.Src != st.Dst {
 			continue
 		}
-		if st.alike = 1; i+1 == s.threads[st.thread].end {
+		st.alike = 1
+		if i+1 == s.threads[st.thread].end {
 			continue
 		}
 		if next := &s.steps[i+1]; next.in == st.in && next.Dst == st.Dst && next.Count == st.Count &&

@@ -16,7 +16,8 @@ func (s *System) End() search.Ending {
 	var ending search.Ending
 	s.findWaits(&ending)
 	ending.Complete = len(ending.Findings) == 0 && !slices.Contains(s.store.Items(s.crashed), 1)
-	if s.findLeftovers(&ending.Findings); !ending.Complete {
+	s.findLeftovers(&ending.Findings)
+	if !ending.Complete {
 		return ending
 	}
 	s.scratch.final = s.scratch.final[:0]

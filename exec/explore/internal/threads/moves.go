@@ -109,7 +109,8 @@ func (s *System) crashing(moves []search.Move, rank model.Index) []search.Move {
 
 // Do implements [search.System].
 func (s *System) Do(move search.Move) spec.Findings {
-	if s.faults.Spend(move); move.Fault == search.Crash {
+	s.faults.Spend(move)
+	if move.Fault == search.Crash {
 		s.store.Set(s.crashed, int(move.Actor), 1)
 		return nil
 	}
@@ -118,7 +119,8 @@ func (s *System) Do(move search.Move) spec.Findings {
 	findings := s.watch(st, message)
 	var chunks []int
 	if message != noMessage {
-		if chunks = s.chunksOf(message); s.Buffer == 0 && !s.isRepeat(message) {
+		chunks = s.chunksOf(message)
+		if s.Buffer == 0 && !s.isRepeat(message) {
 			s.store.Set(s.behind, int(t), int(s.senderOf(message).thread)+1)
 		}
 		s.watchDelivery(&findings, st, chunks)

@@ -62,7 +62,8 @@ func (s *System) hasRoom(st *step) bool {
 func (s *System) transmit(st *step, chunks []int, copies int) {
 	message := 2*st.number + copies/2
 	for range copies {
-		if s.store.Append(st.out.queue, message); st.out.open {
+		s.store.Append(st.out.queue, message)
+		if st.out.open {
 			s.store.Append(st.out.arrivals, message)
 		}
 	}
@@ -100,7 +101,8 @@ func (s *System) take(message int) {
 			s.store.Set(s.payloads, sender.payload+i, 0)
 		}
 	}
-	if s.store.Remove(stream.queue, slices.Index(s.store.Items(stream.queue), message)); stream.open {
+	s.store.Remove(stream.queue, slices.Index(s.store.Items(stream.queue), message))
+	if stream.open {
 		s.store.Remove(stream.arrivals, slices.Index(s.store.Items(stream.arrivals), message))
 	}
 	s.store.Add(s.inFlight, stream.connection.index, -1)

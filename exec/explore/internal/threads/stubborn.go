@@ -35,12 +35,14 @@ func (s *System) Ample(moves []search.Move) []search.Move {
 		if movers := s.growSet(t, fewest); movers < fewest {
 			moves, fewest = s.setMoves(moves[:first]), movers
 		} else if best := len(moves); movers == 1 {
-			if moves = s.setMoves(moves); len(moves)-best < best-first {
+			moves = s.setMoves(moves)
+			if len(moves)-best < best-first {
 				best = first + copy(moves[first:], moves[best:])
 			}
 			moves = moves[:best]
 		}
-		if tried++; tried == seedsTried || isPlain(moves[first:]) {
+		tried++
+		if tried == seedsTried || isPlain(moves[first:]) {
 			break
 		}
 	}
@@ -213,7 +215,8 @@ func (s *System) foldsInAnyOrder(t threadID) bool {
 		return false
 	}
 	s.startSet(t)
-	if s.includeSharers(st); len(s.stubborn.members) > 1 {
+	s.includeSharers(st)
+	if len(s.stubborn.members) > 1 {
 		return false
 	}
 	if s.store.At(s.untaken, st.in.index) <= st.alike {

@@ -71,10 +71,12 @@ type System struct {
 func New(config Config) (*System, error) {
 	s := &System{Config: config, terms: spec.NewTerms(config.Operator)}
 	var err error
-	if s.machine, err = program.NewMachine(s.Program, newValues(s.terms, s.Merge)); err != nil {
+	s.machine, err = program.NewMachine(s.Program, newValues(s.terms, s.Merge))
+	if err != nil {
 		return nil, err
 	}
-	if s.judge, err = programs.NewJudge(s.Program, s.machine.Layout, s.terms); err != nil {
+	s.judge, err = programs.NewJudge(s.Program, s.machine.Layout, s.terms)
+	if err != nil {
 		return nil, err
 	}
 	for _, call := range s.Program.Calls {

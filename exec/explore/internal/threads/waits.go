@@ -39,7 +39,8 @@ func (s *System) waitOf(t threadID) wait {
 		w := wait{st, peer, nobody, what}
 		for _, u := range uses {
 			if s.at(u.thread) <= u.last && w.on == nobody {
-				if w.peer = s.threads[u.thread].rank; s.isStuck(u.thread) {
+				w.peer = s.threads[u.thread].rank
+				if s.isStuck(u.thread) {
 					w.on = u.thread
 				}
 			}
@@ -108,7 +109,8 @@ func (s *System) findWaits(ending *search.Ending) {
 	var parts []string
 	for i, w := range cause[:min(len(cause), waitsDrawn)] {
 		rank := s.rankOf(w.st.id.Rank)
-		if finding.Ranks = append(finding.Ranks, rank); i < waitsTold {
+		finding.Ranks = append(finding.Ranks, rank)
+		if i < waitsTold {
 			parts = append(parts, s.Program.Where(w.st.id)+" waits "+s.describe(w))
 		}
 		if w.peer != program.Any {
@@ -118,7 +120,8 @@ func (s *System) findWaits(ending *search.Ending) {
 	if len(cause) > waitsTold {
 		parts = append(parts, "and so on round a cycle of "+words.Count(len(cause), "wait"))
 	}
-	if waiting = slices.Compact(waiting); len(waiting) > len(cause) {
+	waiting = slices.Compact(waiting)
+	if len(waiting) > len(cause) {
 		parts = append(parts, "ranks "+words.List(waiting[:min(len(waiting), waitsTold)], len(waiting))+" are left waiting")
 	}
 	finding.Message = strings.Join(parts, "; ")
