@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"slices"
-	"strconv"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,6 +14,7 @@ import (
 	"github.com/tilecheck/tilecheck/exec/explore"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/formats/storyfile"
+	"github.com/tilecheck/tilecheck/internal/memory"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
@@ -23,7 +23,6 @@ import (
 type exploreCommand struct {
 	checkingFlags
 	model        exploredFlags
-	memory       int64
 	off          []string
 	save, replay string
 }
@@ -50,7 +49,6 @@ on a choice of networks and with crashes, drops and duplicates.`,
 	e.register(cmd)
 	e.model.register(cmd)
 	flags := cmd.Flags()
-	flags.Var(flagOf(&e.memory, "SIZE", "4GiB", parseMemory), "memory", "stop at this much memory, and report what is known")
 	flags.StringSliceVar(&e.off, "no-reduction", nil,
 		"switch off the reduction `NAME`: all, "+words.List(explore.Reductions(), 0))
 	flags.StringVar(&e.save, "save", "", "save the shortest counterexample in `FILE`")
@@ -81,13 +79,14 @@ func (e *exploreCommand) explore(ctx context.Context, cmd *cobra.Command, laws s
 	if err != nil {
 		return report, err
 	}
-	exploration.Laws, exploration.Memory = laws, e.memory
+	exploration.Laws = laws
+	exploration.Memory = memory.Limit(ctx)
 	exploration.Off = lowered[explore.Reduction](e.off)
 	if slices.Contains(exploration.Off, "all") {
 		exploration.Off = explore.Reductions()
 	}
 	exploration.Progress = func(states int64) { setProgress(int(states), 0) }
-	exploration.ModelFlags = flagsExcept(cmd, "law", "memory", "no-reduction", "save")
+	exploration.ModelFlags = flagsExcept(cmd, "law", "no-reduction", "save")
 	exploration.Flags = flagsExcept(cmd, "save")
 	report, story, err := exploration.Run(ctx)
 	switch {
@@ -147,21 +146,4 @@ func replayStory(ctx context.Context, cmd *cobra.Command, source files.Source) (
 		return report, fmt.Errorf("%s: %w", source.Name, err)
 	}
 	return report, nil
-}
-
-// parseMemory reads a size. Its units are powers of 1,024, however they are spelt.
-func parseMemory(text string) (int64, error) {
-	digits := strings.TrimSuffix(strings.TrimSuffix(strings.ToLower(strings.TrimSpace(text)), "b"), "i")
-	scale := 1.0
-	for i, unit := range []string{"k", "m", "g", "t"} {
-		if number, ok := strings.CutSuffix(digits, unit); ok && scale == 1 {
-			digits, scale = number, float64(int64(1)<<(10*(i+1)))
-		}
-	}
-	size, err := strconv.ParseFloat(strings.TrimSpace(digits), 64)
-	size *= scale
-	if err != nil || !(size >= 1 && size < 1<<62) {
-		return 0, errors.New("it is not a size such as 512MiB or 2G")
-	}
-	return int64(size), nil
 }

@@ -7,10 +7,8 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -27,8 +25,6 @@ const (
 )
 
 func (code exitCode) Error() string { return fmt.Sprint("exit code ", int(code)) }
-
-var errInterrupted = errors.New("the run was interrupted")
 
 var root = &cobra.Command{
 	Use:   "tilecheck",
@@ -63,19 +59,4 @@ func main() {
 		fmt.Fprintln(os.Stderr, "tilecheck:", words.Printable(message))
 		os.Exit(int(exitBadInput))
 	}
-}
-
-// interruptible returns a context that the first Ctrl-C ends, so that a command can report what it
-// knows. A second one ends the program.
-func interruptible(parent context.Context) context.Context {
-	ctx, cancel := context.WithCancelCause(parent)
-	signals := make(chan os.Signal, 2)
-	signal.Notify(signals, os.Interrupt, syscall.SIGTERM)
-	go func() {
-		<-signals
-		cancel(errInterrupted)
-		<-signals
-		os.Exit(int(exitCannotTell))
-	}()
-	return ctx
 }

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/term"
 
 	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/memory"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -87,11 +88,6 @@ func (f *checkingFlags) run(cmd *cobra.Command, check func(context.Context, spec
 	if err != nil {
 		return fmt.Errorf("--law: %w", err)
 	}
-	if f.toFile() {
-		if err := files.CheckWritable(f.path); err != nil {
-			return err
-		}
-	}
 	ctx := interruptible(cmd.Context())
 	if f.budget > 0 {
 		var cancel context.CancelFunc
@@ -102,6 +98,9 @@ func (f *checkingFlags) run(cmd *cobra.Command, check func(context.Context, spec
 	report, err := check(ctx, laws)
 	stop()
 	if cause := context.Cause(ctx); cause != nil && errors.Is(err, cause) {
+		if errors.Is(cause, memory.ErrExhausted) {
+			giveUp(cause)
+		}
 		fmt.Fprintf(os.Stderr, "tilecheck: cannot tell: %v before the input was read\n", cause)
 		return exitCannotTell
 	}

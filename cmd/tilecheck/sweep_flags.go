@@ -2,12 +2,16 @@ package main
 
 import (
 	"os"
+	"runtime"
 
 	"github.com/spf13/cobra"
 
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/spec"
 )
+
+// mostJobsPerCore bounds --jobs. More workers would cost memory and finish no sooner.
+const mostJobsPerCore = 8
 
 // sweepFlags are the flags of a command that runs many cases.
 type sweepFlags struct{ partial sweep.Options }
@@ -23,6 +27,7 @@ func (f *sweepFlags) register(cmd *cobra.Command) {
 func (f *sweepFlags) options(laws spec.Filter) sweep.Options {
 	options := f.partial
 	options.Laws, options.Progress = laws, setProgress
+	options.Jobs = min(options.Jobs, mostJobsPerCore*runtime.NumCPU())
 	return options
 }
 

@@ -4,19 +4,19 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"runtime"
 	"sync/atomic"
 	"time"
 
 	"github.com/tilecheck/tilecheck/exec/explore"
+	"github.com/tilecheck/tilecheck/internal/memory"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
 // errUnbuilt wraps why a model was given up before its search began.
 var errUnbuilt = errors.New("while the model was being built")
 
-// buildPoll is how often the budgets are looked at while a model is built. A small model is never
-// given up, since it is built before the first look.
+// buildPoll is how long a model may go on being built once time is up, so that a small one is never given
+// up. When memory runs out there is no such grace.
 const buildPoll = 100 * time.Millisecond
 
 // checkWithinBudget is [explore.Check], whose search keeps the budgets, with a watch on the time before
@@ -38,22 +38,23 @@ func checkWithinBudget(ctx context.Context, m explore.Model, o explore.Options) 
 		results, err = explore.Check(ctx, m, watched)
 		done <- err
 	}()
+	stopped := ctx.Done()
 	for {
 		select {
 		case err := <-done:
 			return results, err
 		case <-time.After(buildPoll):
+		case <-stopped:
+			stopped = nil
+			if !errors.Is(context.Cause(ctx), memory.ErrExhausted) {
+				continue
+			}
 		}
 		if searching.Load() {
 			continue
 		}
 		if ctx.Err() != nil {
 			return nil, fmt.Errorf("%w %w", context.Cause(ctx), errUnbuilt)
-		}
-		var memory runtime.MemStats
-		runtime.ReadMemStats(&memory)
-		if o.Memory > 0 && memory.HeapAlloc > uint64(o.Memory) {
-			return nil, fmt.Errorf("the memory budget ran out %w", errUnbuilt)
 		}
 	}
 }

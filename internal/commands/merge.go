@@ -15,9 +15,9 @@ import (
 func MergeFiles(paths []string, stdin io.Reader) (reports.Report, error) {
 	var parts []reports.Part
 	for _, path := range paths {
-		found := jsonFilesIn(path)
-		if found == nil {
-			return reports.Report{}, fmt.Errorf("%s: the folder has no .json file, so there is nothing to merge", path)
+		found, err := ReportsIn(path)
+		if err != nil {
+			return reports.Report{}, err
 		}
 		for _, file := range found {
 			source, err := files.Load(file, stdin)
@@ -36,16 +36,20 @@ func MergeFiles(paths []string, stdin io.Reader) (reports.Report, error) {
 	return reports.Merge(parts...)
 }
 
-// jsonFilesIn returns the path itself unless it is a folder.
-func jsonFilesIn(path string) (found []string) {
+// ReportsIn returns the .json files of a folder. Any other path stands for itself.
+func ReportsIn(path string) ([]string, error) {
 	entries, err := os.ReadDir(path)
 	if err != nil || path == "-" {
-		return []string{path}
+		return []string{path}, nil
 	}
+	var found []string
 	for _, entry := range entries {
 		if strings.EqualFold(filepath.Ext(entry.Name()), ".json") {
 			found = append(found, filepath.Join(path, entry.Name()))
 		}
 	}
-	return found
+	if found == nil {
+		return nil, fmt.Errorf("%s: the folder has no .json file, so there is nothing to merge", path)
+	}
+	return found, nil
 }

@@ -3,7 +3,6 @@ package files
 import (
 	"bufio"
 	"cmp"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -27,13 +26,11 @@ func WriteFile(path string, write func(io.Writer) error) error {
 			return err
 		}
 	}
-	// Unlike os.CreateTemp, this leaves a new file's permissions to the umask.
-	temp, err := os.OpenFile(filepath.Join(filepath.Dir(path), ".tilecheck-"+rand.Text()),
-		os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o666)
+	temp, err := createBeside(path)
 	if err != nil {
-		return pathError(path, err)
+		return err
 	}
-	defer os.Remove(temp.Name())
+	defer discard(temp)
 	if older != nil {
 		_ = temp.Chmod(older.Mode()) // some file systems have no permissions to keep
 	}
@@ -46,15 +43,25 @@ func WriteFile(path string, write func(io.Writer) error) error {
 	return os.Rename(temp.Name(), path)
 }
 
-// CheckWritable refuses, before any work is done, a path that is a folder or is in none.
+// CheckWritable tries what [WriteFile] will need, so that a bad path is refused before any work is done.
 func CheckWritable(path string) error {
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
-		return fmt.Errorf("%s: is a directory", path)
-	}
-	if _, err := os.Stat(filepath.Dir(path)); err != nil {
+	if older, err := os.Stat(path); err == nil {
+		stdout, _ := os.Stdout.Stat()
+		switch {
+		case older.IsDir():
+			return fmt.Errorf("%s: is a directory", path)
+		case !older.Mode().IsRegular() || os.SameFile(older, stdout):
+			return nil
+		}
+		path = followLinks(path)
+	} else if !errors.Is(err, fs.ErrNotExist) {
 		return pathError(path, err)
 	}
-	return nil
+	temp, err := createBeside(path)
+	if err == nil {
+		discard(temp)
+	}
+	return err
 }
 
 // writeThrough serves devices and pipes, which a rename would replace.
