@@ -23,6 +23,9 @@ type Moment struct {
 	Label string      `json:"label"`
 	// Fault marks the rows where things go wrong.
 	Fault bool `json:"fault,omitempty"`
+	// Caller and ToCaller name the processes outside a mesh, for which Rank and To are negative.
+	Caller   string `json:"caller,omitempty"`
+	ToCaller string `json:"to_caller,omitempty"`
 }
 
 // Wait says that one rank cannot go on until another acts.

@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/castlog"
 	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/check/cast"
 	"github.com/tilecheck/tilecheck/internal/formats"
@@ -69,6 +70,8 @@ func (c Checker) judge(ctx context.Context, subject files.Subject, paths []strin
 		return c.checkTraffic(noun, base), nil
 	case model.Trace:
 		return c.Trace.judge(ctx, noun, c.Laws, base)
+	case *castlog.Log:
+		return c.Trace.judgeCasts(ctx, noun, c.Laws, base)
 	case files.Program:
 		return c.checkProgram(ctx, noun, base)
 	}

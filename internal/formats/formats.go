@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/tilecheck/tilecheck/internal/formats/castfile"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/formats/jsonfile"
 	"github.com/tilecheck/tilecheck/internal/formats/mscclfile"
@@ -21,6 +22,7 @@ import (
 // all is asked in order which format claims a file. Formats that look only at the head of a file go first,
 // since the others read it whole.
 var all = []*files.Format{
+	castfile.Format,
 	profilefile.Format,
 	mscclfile.Format,
 	tracefile.Format,

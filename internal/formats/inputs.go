@@ -4,11 +4,13 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/formats/castfile"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 )
 
@@ -31,8 +33,9 @@ func (in Input) Read(ctx context.Context, flags files.Header) ([]files.Subject, 
 func Inputs(paths []string, stdin io.Reader) iter.Seq2[Input, error] {
 	return func(yield func(Input, error) bool) {
 		var joined joiner
-		for _, path := range paths {
-			found, err := filesAt(path, stdin)
+		named := nameFiles(paths, stdin)
+		for i, path := range paths {
+			found, err := filesAt(named[i])
 			if err != nil {
 				yield(Input{}, err)
 				return
@@ -56,30 +59,53 @@ func Inputs(paths []string, stdin io.Reader) iter.Seq2[Input, error] {
 	}
 }
 
-// claimedFile is a file whose format is known.
+// claimedFile is a file with its format, which is nil until that is known.
 type claimedFile struct {
 	*files.File
 	format *files.Format
 }
 
-// filesAt returns the file at a path, or those files of a folder that some format picks.
-func filesAt(path string, stdin io.Reader) ([]claimedFile, error) {
+// nameFiles returns a file for each path. Only those that are part of a cast log have their format yet,
+// since that may depend on the others.
+func nameFiles(paths []string, stdin io.Reader) []claimedFile {
+	named := make([]claimedFile, len(paths))
+	for i, path := range paths {
+		named[i].File = files.Named(path, stdin)
+		if mayBeCastLog(named[i].File) && castfile.Format.Claims(named[i].File) {
+			named[i].format = castfile.Format
+		}
+	}
+	adoptCastFiles(named)
+	return named
+}
+
+// filesAt returns a file that was named, or those files of a folder that some format picks.
+func filesAt(named claimedFile) ([]claimedFile, error) {
+	if named.format != nil {
+		return []claimedFile{named}, nil
+	}
+	path := named.Name
 	entries, err := os.ReadDir(path)
 	if err != nil || path == "-" { // it is no folder, and reading it says what else is wrong
-		file := files.Named(path, stdin)
-		format, err := Of(file)
-		return []claimedFile{{file, format}}, err
+		format, err := Of(named.File)
+		return []claimedFile{{named.File, format}}, err
 	}
 	var found []claimedFile
 	for _, entry := range entries {
+		if entry.Type()&(fs.ModeNamedPipe|fs.ModeSocket|fs.ModeDevice) != 0 {
+			continue // looking into it might wait for ever
+		}
 		file := files.Named(filepath.Join(path, entry.Name()), nil)
 		picks := func(format *files.Format) bool { return format.InFolder != nil && format.InFolder(file) }
+		found = append(found, claimedFile{File: file})
 		if i := slices.IndexFunc(all, picks); i >= 0 {
-			found = append(found, claimedFile{file, all[i]})
+			found[len(found)-1].format = all[i]
 		}
 		file.Release()
 	}
-	if found == nil {
+	adoptCastFiles(found)
+	found = slices.DeleteFunc(found, func(f claimedFile) bool { return f.format == nil })
+	if len(found) == 0 {
 		inFolders := names(func(format *files.Format) bool { return format.InFolder != nil })
 		return nil, fmt.Errorf("%s: the folder has no %s; name other files one by one", path, inFolders)
 	}

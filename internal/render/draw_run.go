@@ -53,6 +53,19 @@ func lifelinesOf(moments []spec.Moment) (lifelines []model.Rank, others bool) {
 	return lifelines, others
 }
 
+// callerOf returns the name of the process outside a mesh that a rank stands for, if it does.
+func callerOf(moments []spec.Moment, rank model.Rank) string {
+	for _, moment := range moments {
+		if moment.Rank == rank {
+			return moment.Caller
+		}
+		if moment.To != nil && *moment.To == rank {
+			return moment.ToCaller
+		}
+	}
+	return ""
+}
+
 // sequence draws a run: a lifeline for each rank, time going down, and each moment in words at the side.
 func (m *markup) sequence(sequence []spec.Moment) {
 	moments, before := aroundFault(sequence, maxSequenceRows)
@@ -63,6 +76,9 @@ func (m *markup) sequence(sequence []spec.Moment) {
 		names = append(names, fmt.Sprint(rank))
 		if len(lifelines) <= 6 {
 			names[len(names)-1] = fmt.Sprint("rank ", rank)
+		}
+		if caller := callerOf(moments, rank); caller != "" {
+			names[len(names)-1] = caller
 		}
 	}
 	if others {

@@ -155,7 +155,7 @@ func story(figure *spec.Figure) []storyRow {
 
 func tell(moment spec.Moment) string {
 	switch {
-	case strings.HasPrefix(moment.Label, fmt.Sprintf("rank %d ", moment.Rank)):
+	case moment.Caller != "", strings.HasPrefix(moment.Label, fmt.Sprintf("rank %d ", moment.Rank)):
 		return moment.Label
 	case moment.To != nil:
 		return fmt.Sprintf("rank %d → %d: %s", moment.Rank, *moment.To, moment.Label)

@@ -1,0 +1,128 @@
+// Package castfile reads and writes cast logs: JSON Lines, in one file or in a file for each process, which may
+// also hold an application's other output.
+package castfile
+
+import (
+	"bufio"
+	"bytes"
+	"context"
+	"io"
+	"slices"
+
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/tilecheck/tilecheck/internal/formats/files"
+)
+
+// Version is the "format" of a header.
+const Version = "tilecheck-casts/1"
+
+// maxLineBytes is the longest line that is read.
+const maxLineBytes = 64 << 20
+
+// Format joins all its files into one *castlog.Log.
+var Format = &files.Format{
+	Name:     "cast logs",
+	OneRun:   true,
+	Claims:   claims,
+	InFolder: claims,
+	JoinKey:  func(*files.File) string { return "" },
+	Read: func(ctx context.Context, group []*files.File, flags files.Header) ([]files.Subject, error) {
+		log, err := Read(ctx, group, flags)
+		if err != nil {
+			return nil, err
+		}
+		return []files.Subject{{Name: nameOf(group), Noun: log}}, nil
+	},
+}
+
+func claims(file *files.File) bool { return survey(bytes.NewReader(file.Head())) >= someEvents }
+
+// Holds reports whether a file is part of a cast log, however much other text comes first. It reads a pipe to its end.
+func Holds(file *files.File) bool {
+	stream, err := file.Open()
+	if err != nil {
+		return false
+	}
+	defer stream.Close()
+	return survey(stream) >= someEvents
+}
+
+// evidence is what shows that a file is part of a cast log.
+type evidence int
+
+const (
+	nothing evidence = iota
+	someEvents
+	aHeader
+)
+
+// survey reads up to the first line that tells.
+func survey(stream io.Reader) evidence {
+	var record record
+	// A file of another format may have an end, but only beside other events or below its own header.
+	var ends, foreign bool
+	for lines := newLines(stream); lines.Scan(); {
+		line := trim(lines.Bytes())
+		if bytes.IndexByte(line, 0) >= 0 {
+			break
+		}
+		if !mayTell(line) {
+			continue
+		}
+		if !isObject(line) || record.scan(line) != nil {
+			foreign = foreign || bytes.HasSuffix(line, []byte("},")) // an item of a list
+			if bytes.Contains(line, []byte(`"tilecheck-`)) && !bytes.Contains(line, []byte(`"tilecheck-casts/`)) {
+				return nothing
+			}
+			continue
+		}
+		format := bytes.ToLower(record.text(keyFormat))
+		switch event := record.event(); {
+		case bytes.HasPrefix(format, []byte("tilecheck-casts/")):
+			return aHeader
+		case bytes.HasPrefix(format, []byte("tilecheck-")):
+			return nothing
+		case event == "end":
+			ends = true
+		case event == "crash" && record.has(keyRank), slices.Contains(eventNames, event) && record.has(keyID):
+			return someEvents
+		default:
+			foreign = foreign || event != ""
+		}
+	}
+	if ends && !foreign {
+		return someEvents
+	}
+	return nothing
+}
+
+// mayTell spares the survey of a large file of another format from reading its JSON.
+func mayTell(line []byte) bool {
+	return slices.ContainsFunc([]string{"vent", "VENT", "tilecheck-", "TILECHECK-"}, func(word string) bool {
+		return bytes.Contains(line, []byte(word))
+	})
+}
+
+// newLines splits text at LF, CR LF or a bare CR.
+func newLines(stream io.Reader) *bufio.Scanner {
+	lines := bufio.NewScanner(transform.NewReader(stream, unicode.BOMOverride(transform.Nop)))
+	lines.Buffer(nil, maxLineBytes)
+	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
+		advance, line, err := bufio.ScanLines(data, atEOF)
+		if at := bytes.IndexByte(bytes.TrimRight(line, "\r"), '\r'); at >= 0 {
+			return at + 1, line[:at], nil
+		}
+		return advance, line, err
+	})
+	return lines
+}
+
+// trim also drops the byte-order mark of a file that was appended to another, and the zeros that a crash of
+// the machine leaves.
+func trim(line []byte) []byte {
+	return bytes.Trim(bytes.TrimPrefix(line, []byte("\ufeff")), " \t\r\x00")
+}
+
+func isObject(line []byte) bool { return len(line) > 0 && line[0] == '{' }
