@@ -118,6 +118,8 @@ func TestEachFaultIsCaught(t *testing.T) {
 				}
 				findings := judged(outcome.Trace)
 				caught := slices.ContainsFunc(findings, func(f spec.Finding) bool { return fmt.Sprint(f.Law, " ", f.Kind) == want[fault] })
+				// A result that is too early by the clock breaks happens-before as well.
+				findings = slices.DeleteFunc(findings, func(f spec.Finding) bool { return f.Law == spec.TraceHappensBefore })
 				if !caught || fault == exec.FaultEarly && len(findings) > 1 {
 					t.Fatalf("%s, %s, seed %d: %v", op, fault, seed, findings)
 				}

@@ -41,7 +41,7 @@ func (c *checker) checkLink(link *ledger.Link) {
 		// Where messages look alike, another pairing of sends with receives may be legal.
 		result := porcupine.Illegal
 		if c.ambiguous(link) {
-			result = c.search(transfers)
+			result = c.pairAnew(transfers)
 		}
 		if result == porcupine.Illegal {
 			c.blame(h)
@@ -49,6 +49,39 @@ func (c *checker) checkLink(link *ledger.Link) {
 			c.unsure(spec.LinearLink, name+": the search for an order of its look-alike messages ran out")
 		}
 	}
+}
+
+// pairAnew decides whether any pairing of the transfers' ends is legal. If the clock gives the sends only
+// one order, and the receives too, a queue pairs the nth with the nth, and nothing is left to search.
+func (c *checker) pairAnew(transfers []transfer) porcupine.CheckResult {
+	var sends, receives []ledger.Ref
+	for _, t := range transfers {
+		sends = append(sends, t.send.event)
+		receives = append(receives, t.receive.event)
+	}
+	sends, sendsApart := c.byClock(sends)
+	receives, receivesApart := c.byClock(receives)
+	if !sendsApart || !receivesApart {
+		return c.search(transfers)
+	}
+	for i, send := range sends {
+		if !c.Fits(send, receives[i]) || c.At(receives[i]).Latest() < c.At(send).Earliest() {
+			return porcupine.Illegal
+		}
+	}
+	return porcupine.Ok
+}
+
+// byClock sorts events by time, and reports whether each ends before the next begins.
+func (c *checker) byClock(events []ledger.Ref) (sorted []ledger.Ref, apart bool) {
+	sorted = slices.Clone(events)
+	slices.SortFunc(sorted, func(a, b ledger.Ref) int { return cmp.Compare(c.At(a).Earliest(), c.At(b).Earliest()) })
+	for i := 1; i < len(sorted); i++ {
+		if c.At(sorted[i-1]).Latest() >= c.At(sorted[i]).Earliest() {
+			return sorted, false
+		}
+	}
+	return sorted, true
 }
 
 // transfers leaves out the unmatched ends of a trace that is cut short: their partners may be to come.

@@ -76,7 +76,7 @@ type Event struct {
 type Trace struct {
 	Group
 	Op Op
-	// Root plays no part in an all-reduce.
+	// Root plays no part in a collective that has none.
 	Root    Rank
 	Rounds  Round
 	Combine Combine

@@ -17,12 +17,14 @@ var (
 	TraceCausal     = define("trace/causal", "No message is received before it can have been sent, by the ranks' own orders.")
 	TraceFinishOnce = define("trace/finish-once",
 		"Each live member finishes each round once and in order, having started it if it has an input.")
+	TraceHappensBefore = define("trace/happens-before",
+		"One order of all events fits each rank's own order, the messages, the starts that each result needs, and any times.")
 	TraceResult = define("trace/result", "Every result is what the collective promises for that round's inputs.")
 )
 
 // The laws of real time, each a model that a history must be linearizable to.
 var (
-	LinearRound = define("linear/round", "A round's result is observed only after every member has contributed to it.")
+	LinearRound = define("linear/round", "A round's result is observed only after every member that it needs has contributed.")
 	LinearLog   = define("linear/log", "Each member is delivered the root's casts in order, each after it began.")
 	LinearLink  = define("linear/link", "Each link is a first-in, first-out queue that is empty at the end.")
 )

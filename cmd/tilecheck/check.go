@@ -24,7 +24,8 @@ func (f *headerFlags) register(cmd *cobra.Command) {
 	flags, h := cmd.Flags(), &f.partial
 	flags.Var(flagOf(&h.Members, "RANKS", "", files.ParseMembers), "ranks", "the members, as a count or a list: 4 or 2,3,8-11")
 	flags.Var(flagOf(&h.Down, "RANKS", "", optional(model.ParseRanks)), "down", "the ranks that are down, such as 0,3,8-11")
-	flags.Var(flagOf(&h.Op, "OP", "", model.ParseOp), "op", collective.TreeChoices())
+	flags.Var(flagOf(&h.Op, "OP", "", files.ParseAnyOp), "op",
+		collective.TreeChoices()+"; for a trace or a program, any collective")
 	flags.Var(flagOf(&h.Entries, "RANK", "", func(text string) ([]model.Rank, error) {
 		root, err := parseRank(text)
 		return []model.Rank{root}, err

@@ -37,6 +37,9 @@ type Ledger struct {
 	Flaws map[Ref]Flaw
 
 	logs map[model.Rank]*Log
+	row  *collective.Row
+	// resultless is the member of a scan that gets no result, or -1.
+	resultless model.Rank
 }
 
 // Log is one rank's events, in its own order.
@@ -49,7 +52,7 @@ type Log struct {
 type Calls struct {
 	Round            model.Round
 	Starts, Finishes []Ref
-	// Inputs is the first start of each member that has an input.
+	// Inputs is the first start of each member that has an input. In a scan they are in member order.
 	Inputs []Ref
 }
 
@@ -57,8 +60,9 @@ type Calls struct {
 func New(t model.Trace) *Ledger {
 	l := &Ledger{
 		Trace: t, Partner: slices.Repeat([]Ref{None}, len(t.Events)), Repeat: make([]bool, len(t.Events)),
-		Flaws: map[Ref]Flaw{}, logs: map[model.Rank]*Log{},
+		Flaws: map[Ref]Flaw{}, logs: map[model.Rank]*Log{}, row: collective.Of(t.Op),
 	}
+	l.resultless = l.withoutSources()
 	l.sortByRank()
 	calls, links := map[model.Round]*Calls{}, map[model.Step]*Link{}
 	for _, log := range l.Logs {
@@ -76,6 +80,13 @@ func New(t model.Trace) *Ledger {
 		}
 	}
 	slices.SortFunc(l.Calls, func(a, b *Calls) int { return cmp.Compare(a.Round, b.Round) })
+	if l.row.Prefix {
+		for _, calls := range l.Calls {
+			slices.SortFunc(calls.Inputs, func(a, b Ref) int {
+				return cmp.Compare(l.Position(l.At(a).Rank), l.Position(l.At(b).Rank))
+			})
+		}
+	}
 	for _, link := range l.Links {
 		l.pair(link)
 	}
@@ -123,10 +134,12 @@ func IsMessage(e *model.Event) bool { return e.Action == model.Send || e.Action 
 func IsCast(op model.Op) bool { return collective.Of(op).Input.RootOnly }
 
 // HasInput reports whether a live member brings something to each round.
-func (l *Ledger) HasInput(rank model.Rank) bool { return !IsCast(l.Op) || rank == l.Root }
+func (l *Ledger) HasInput(rank model.Rank) bool { return l.row.Input.IsAt(rank == l.Root) }
 
 // GetsResult reports whether a live member takes something from each round.
-func (l *Ledger) GetsResult(rank model.Rank) bool { return !l.Op.Inward() || rank == l.Root }
+func (l *Ledger) GetsResult(rank model.Rank) bool {
+	return l.row.Output.IsAt(rank == l.Root) && rank != l.resultless
+}
 
 // Silent returns the first live member that has no events, and how many there are.
 func (l *Ledger) Silent() (first model.Rank, count int) {

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -27,7 +26,7 @@ func unsure(kind spec.Kind, format string, args ...any) *Flaw {
 	return flaw
 }
 
-// promise is what is known of one round's inputs. They are by ascending rank.
+// promise is what is known of one round's inputs. They are in the order of [Calls.Inputs].
 type promise struct {
 	*Ledger
 	inputs []pair
@@ -39,14 +38,13 @@ type promise struct {
 type judge func(rank model.Rank, result model.Value) *Flaw
 
 func (l *Ledger) judgeResults() {
-	row := collective.Of(l.Op)
 	rightIn := map[model.Value]model.Round{}
 	for _, calls := range l.Calls {
 		p := l.promiseOf(calls)
-		judge := p.judge()
+		judge := p.judge(calls)
 		for _, finish := range calls.Finishes {
 			e := l.At(finish)
-			if !l.GetsResult(e.Rank) || e.Value == "" && row.OneBuffer() && e.Rank == l.Root {
+			if !l.GetsResult(e.Rank) || e.Value == "" && l.row.OneBuffer() && e.Rank == l.Root {
 				continue
 			}
 			if flaw := p.flaw(judge, e); flaw != nil {
@@ -55,7 +53,8 @@ func (l *Ledger) judgeResults() {
 				rightIn[e.Value] = e.Round
 			}
 		}
-		if row.SameForAll() {
+		// Each member of an all-gather may list the pairs in an order of its own.
+		if l.row.SameForAll() && !l.row.Output.PerMember() {
 			l.demandAgreement(calls.Finishes)
 		}
 	}
@@ -115,25 +114,35 @@ func (l *Ledger) demandAgreement(finishes []Ref) {
 }
 
 // judge picks by the shape of the buffers. A trace writes one with a block for each member as a list of pairs.
-func (p promise) judge() judge {
-	row := collective.Of(p.Op)
+func (p promise) judge(calls *Calls) judge {
 	switch {
 	case len(p.inputs) == 0:
 		return nil
-	case row.OneBuffer():
+	case p.row.OneBuffer():
 		return p.broadcast
-	case row.Input.PerMember():
+	case p.row.Input.RootOnly:
 		return p.scatter()
-	case row.Output.PerMember():
-		return remembering(p.gather)
-	case p.Combine == model.Append:
-		return remembering(p.appended)
-	case p.Combine == model.Sum:
-		return remembering(p.sum())
-	case p.Combine == model.Min || p.Combine == model.Max:
-		return remembering(p.extreme())
+	case p.row.Input.PerMember():
+		return p.dealt()
+	case p.row.Prefix:
+		return p.scanned(calls)
 	}
-	return func(model.Rank, model.Value) *Flaw {
+	return remembering(p.joined())
+}
+
+// joined judges a result that gathers or combines all of the inputs.
+func (p promise) joined() func(model.Value) *Flaw {
+	switch {
+	case p.row.Output.PerMember():
+		return p.gather
+	case p.Combine == model.Append:
+		return p.appended
+	case p.Combine == model.Sum:
+		return p.sum()
+	case p.Combine == model.Min || p.Combine == model.Max:
+		return p.extreme()
+	}
+	return func(model.Value) *Flaw {
 		return unsure("no-operator", "the trace does not say how values are combined")
 	}
 }

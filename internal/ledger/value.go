@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
@@ -77,21 +78,44 @@ func pairsOf(list model.Value) ([]pair, error) {
 	return pairs, nil
 }
 
+// itemsOf reads an input that has an item for each member. An integer that will be combined may be quoted.
+func itemsOf(t *model.Trace, input model.Value) ([]pair, error) {
+	pairs, err := pairsOf(input)
+	for i := range pairs {
+		item := &pairs[i].value
+		if t.Op.Combines() && t.Combine != model.Append {
+			*item = model.Value(strings.Trim(string(*item), `"`))
+		}
+		if err := checkOperand(t, *item); err != nil {
+			return nil, err
+		}
+	}
+	return pairs, err
+}
+
 // CheckInput refuses a value that a rank cannot start with in a trace's collective.
 func CheckInput(t *model.Trace, rank model.Rank, value model.Value) error {
+	input := collective.Of(t.Op).Input
 	switch {
-	case value == "":
-	case t.Op == model.Scatter && rank == t.Root:
-		_, err := pairsOf(value)
+	case value == "" || !input.IsAt(rank == t.Root):
+		return nil
+	case input.PerMember():
+		_, err := itemsOf(t, value)
 		return err
+	}
+	return checkOperand(t, value)
+}
+
+func checkOperand(t *model.Trace, value model.Value) error {
+	switch {
 	case !t.Op.Combines() || t.Combine == "":
 	case t.Combine == model.Append:
-		if value[0] != '[' {
+		if !strings.HasPrefix(string(value), "[") {
 			return fmt.Errorf("%s is not a list, which append needs", Show(value))
 		}
 	case len(value) > maxDigits:
 		return fmt.Errorf("%s is past the limit of %s digits", Show(value), words.Limit(maxDigits))
-	case strings.Trim(strings.TrimPrefix(string(value), "-"), "0123456789") != "" || value == "-":
+	case strings.Trim(strings.TrimPrefix(string(value), "-"), "0123456789") != "" || value == "-" || value == "":
 		return fmt.Errorf("%s is not an integer, which %s needs", Show(value), t.Combine)
 	}
 	return nil

@@ -25,6 +25,7 @@ var realTime = check.Check[model.Trace]{
 				found.Findings = append(found.Findings, finding)
 			}
 		}
+		found.Findings = explainedBy(found.Findings, func(f spec.Finding) bool { return f.Kind == linearizability.TooEarly })
 		logged := census(t)
 		for _, law := range slices.Concat(auditLaws(), linearizability.Laws(t.Op)) {
 			if why := logged.whySkipped(law, found.Findings.Against(law).Verdict()); why != "" {

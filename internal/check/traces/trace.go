@@ -12,7 +12,8 @@ import (
 
 func auditLaws() []spec.Law {
 	return []spec.Law{
-		spec.TraceComplete, spec.TraceLiveOnly, spec.TraceMessages, spec.TraceCausal, spec.TraceFinishOnce, spec.TraceResult,
+		spec.TraceComplete, spec.TraceLiveOnly, spec.TraceMessages, spec.TraceCausal, spec.TraceFinishOnce,
+		spec.TraceHappensBefore, spec.TraceResult,
 	}
 }
 
@@ -33,6 +34,10 @@ func auditOf(t model.Trace) (spec.Findings, map[spec.Law]*spec.Figure) {
 	}
 	a.checkSilence()
 	a.checkResults()
+	a.checkOrder()
+	a.findings = explainedBy(a.findings, func(f spec.Finding) bool {
+		return f.Law == spec.TraceCausal || f.Law == spec.TraceFinishOnce && f.Kind == "unstarted" && len(f.Places) > 1
+	})
 	switch {
 	case !t.Closed:
 		a.findings.Add(spec.Finding{Law: spec.TraceComplete, Kind: "cut-short", Unsure: true, Breaks: auditLaws()[1:],
@@ -76,7 +81,7 @@ func (a *audit) outsider(rank model.Rank) (spec.Kind, string) {
 }
 
 func (a *audit) checkStrays() {
-	if a.Op != model.AllReduce && a.LiveCount() > 0 && !a.IsLive(a.Root) {
+	if a.Op.Rooted() && a.LiveCount() > 0 && !a.IsLive(a.Root) {
 		_, why := a.outsider(a.Root)
 		a.findings.Add(spec.Finding{
 			Law: spec.TraceLiveOnly, Kind: "root", Ranks: []model.Rank{a.Root}, Message: why + ", but it is the root",

@@ -140,7 +140,7 @@ func TestMissingEvidenceLeavesEveryTraceLawOpen(t *testing.T) {
 	for _, trace := range []model.Trace{cut, tracetest.Of(model.Broadcast, 1, 0, "")} {
 		findings, _ := traces.Audit(trace)
 		results := findings.Results(traces.Laws(), spec.Result{})
-		if len(results) != 6 || slices.ContainsFunc(results, func(r spec.Result) bool { return r.Verdict != spec.Inconclusive }) {
+		if len(results) != 7 || slices.ContainsFunc(results, func(r spec.Result) bool { return r.Verdict != spec.Inconclusive }) {
 			t.Error(results)
 		}
 		if slices.Contains(findings[0].Breaks, spec.TraceComplete) {

@@ -5,6 +5,8 @@ import (
 	"errors"
 	"fmt"
 
+	"github.com/tilecheck/tilecheck/internal/collective"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 )
@@ -22,6 +24,31 @@ type Header struct {
 // Resolve lets flags override the header and fills in the defaults: no rank down, a broadcast, and
 // the first live member as the root. The schedule that it returns has no steps.
 func (h Header) Resolve(flags Header) (model.Schedule, error) {
+	if err := flags.NeedTree(); err != nil {
+		return model.Schedule{}, err
+	}
+	return h.ResolveAnyOp(flags)
+}
+
+// NeedTree refuses an op that no single tree can carry.
+func (h Header) NeedTree() error {
+	if h.Op != "" && !collective.Of(h.Op).Tree {
+		return fmt.Errorf("--op %s needs more than one tree, so only a trace or a program can show it; "+
+			"this file can be of %s", h.Op, collective.TreeChoices())
+	}
+	return nil
+}
+
+// ParseAnyOp is [model.ParseOp] for every collective in the table.
+func ParseAnyOp(text string) (model.Op, error) {
+	if row := collective.Parse(text); row.Name != "" {
+		return model.Op(row.Name), nil
+	}
+	return "", fmt.Errorf("%.40q is not %s", text, words.Choices(collective.All[string]()))
+}
+
+// ResolveAnyOp is [Header.Resolve] for a format that can hold any collective.
+func (h Header) ResolveAnyOp(flags Header) (model.Schedule, error) {
 	s := model.Schedule{Op: cmp.Or(flags.Op, h.Op, model.Broadcast), Entries: h.Entries}
 	s.Members = flags.Members
 	if s.Members == nil {

@@ -26,6 +26,9 @@ const profileHeading = "# POINT TO POINT"
 // Read joins the .prof files of one run. They state neither the op nor the root, so flags must.
 func Read(sources []files.Source, flags files.Header) (model.Traffic, error) {
 	traffic, name := model.Traffic{Op: flags.Op}, sources[0].Name
+	if err := flags.NeedTree(); err != nil {
+		return traffic, fmt.Errorf("%s: %w", name, err)
+	}
 	switch {
 	case flags.Op == "" || flags.Op != model.AllReduce && len(flags.Entries) != 1:
 		return traffic, fmt.Errorf("%s: a profile does not say what was run: give --op and --root", name)

@@ -30,13 +30,15 @@ var traceKeys = slices.Concat(jsonfile.HeaderKeys, []string{"format", "rounds", 
 
 func readHeader(r *jsonfile.Reader) (h traceHeader, err error) {
 	err = r.Object(traceKeys, func(key string) (err error) {
-		if slices.Contains(jsonfile.HeaderKeys, key) {
+		if key != "op" && slices.Contains(jsonfile.HeaderKeys, key) {
 			return r.HeaderKey(&h.Header, key)
 		}
 		if r.Null() {
 			return nil
 		}
 		switch key {
+		case "op":
+			h.Op, err = jsonfile.Parsed(r, files.ParseAnyOp)
 		case "format":
 			err = r.Version(traceFormat)
 		case "rounds":
@@ -67,7 +69,7 @@ func (h traceHeader) equal(other traceHeader) bool {
 
 // trace returns the trace that a header begins, once flags have overridden it.
 func (h traceHeader) trace(flags files.Header) (model.Trace, error) {
-	s, err := h.Resolve(flags)
+	s, err := h.ResolveAnyOp(flags)
 	if err != nil {
 		return model.Trace{}, err
 	}
@@ -76,10 +78,10 @@ func (h traceHeader) trace(flags files.Header) (model.Trace, error) {
 	case s.LiveCount() == 0:
 		err = errors.New("every member is down, so there is nothing to check")
 	case h.Op == "" && flags.Op == "" && h.combine != "":
-		err = errors.New(`there is a "combine" but no "op": say reduce or allreduce`)
+		err = errors.New(`there is a "combine" but no "op": say which, such as reduce or allreduce`)
 	case s.Op.Combines() && h.combine == "":
 		err = fmt.Errorf(`%s needs "combine": sum, min, max or append`, s.Op)
-	case !rooted && s.Op != model.AllReduce:
+	case !rooted && s.Op.Rooted():
 		err = fmt.Errorf(`%s needs one "root"`, s.Op)
 	}
 	return model.Trace{
