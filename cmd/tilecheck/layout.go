@@ -9,6 +9,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/tilecheck/tilecheck/internal/check/geometry"
 	"github.com/tilecheck/tilecheck/internal/render"
 	"github.com/tilecheck/tilecheck/model/layout"
 	"github.com/tilecheck/tilecheck/model/mesh"
@@ -19,6 +20,7 @@ type layoutCommand struct {
 	tileFlags
 	output
 	format string
+	expect string
 }
 
 func init() {
@@ -27,6 +29,7 @@ func init() {
 		Use:   "layout EXPRESSION",
 		Short: "Evaluate and draw a layout",
 		Example: `  tilecheck layout 'composition((4,2):(1,8), 2:2)'
+  tilecheck layout 'logical_divide((8,8):(1,8), (2,4))' --expect '((2,4),(4,2)):((1,2),(8,32))'
   tilecheck layout 'padded(5x7, 2x4)'
   tilecheck layout --mesh 'cta=4[2] / thread=128(4,32)[1]'`,
 		Long: `Evaluate a layout in CuTe's notation, draw its offsets, and say whether it is injective and dense.
@@ -39,6 +42,7 @@ An expression is SHAPE:STRIDE, or one of these with expressions for A and B:
 	l.tileFlags.register(cmd)
 	l.output.register(cmd)
 	cmd.Flags().StringVar(&l.format, "format", "text", "the `FORMAT`: text or json")
+	cmd.Flags().StringVar(&l.expect, "expect", "", "judge a claimed answer, a `LAYOUT` or a coordinate: exit 1 if it is wrong")
 	root.AddCommand(cmd)
 }
 
@@ -52,7 +56,11 @@ func (l *layoutCommand) run(args []string) error {
 	if l.given() == (len(args) > 0) {
 		return errors.New("layout needs one of an expression, such as '(4,2):(1,8)', --tile and --mesh")
 	}
-	described, err := l.describe(strings.Join(args, " "))
+	expression := strings.Join(args, " ")
+	described, err := l.describe(expression)
+	if l.flags.Changed("expect") {
+		described, err = l.judge(expression, described, err)
+	}
 	if err != nil {
 		return err
 	}
@@ -63,9 +71,9 @@ func (l *layoutCommand) run(args []string) error {
 	switch err := l.write(func(w io.Writer) error { return write(described, w) }); {
 	case err != nil:
 		return err
-	case escape != nil:
+	case escape != nil || described.Claim != nil && !described.Claim.Right:
 		return exitViolated
-	case !described.Decided():
+	case !described.Decided() && described.Claim == nil:
 		return exitCannotTell
 	}
 	return nil
@@ -85,6 +93,27 @@ func (l *layoutCommand) describe(expression string) (render.Layout, error) {
 		described.Notes = slices.Insert(described.Notes, 0, l.mesh.String())
 	}
 	return described, err
+}
+
+// judge adds the verdict on --expect. A claim can be judged by its law even where the operation is refused.
+func (l *layoutCommand) judge(expression string, described render.Layout, refusal error) (render.Layout, error) {
+	var wrong string
+	var err error
+	if refusal == nil {
+		wrong, err = geometry.WrongClaim(expression, described.Value(), l.expect)
+	} else {
+		var judged bool
+		wrong, judged = geometry.UnlawfulClaim(expression, l.expect)
+		if !judged {
+			return described, refusal
+		}
+		described.Notes = []string{refusal.Error()}
+	}
+	if err != nil {
+		return described, fmt.Errorf("--expect: %w", err)
+	}
+	described.Claim = &render.Claim{Answer: strings.TrimSpace(l.expect), Right: wrong == "", Why: wrong}
+	return described, nil
 }
 
 func (l *layoutCommand) containment() error {

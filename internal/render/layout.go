@@ -15,7 +15,10 @@ import (
 type Layout struct {
 	// Notes go above the description, one to a paragraph.
 	Notes []string
+	// Claim, if set, goes below it.
+	Claim *Claim
 
+	value     layout.Value
 	tile      *model.Tile // set if the layout stands for a tile, whose ranks are shown instead of offsets
 	start     int         // the tile's root
 	result    string
@@ -25,12 +28,22 @@ type Layout struct {
 	undecided error
 }
 
+// Claim is the verdict on an answer that the user expects.
+type Claim struct {
+	Answer string `json:"answer"`
+	Right  bool   `json:"right"`
+	Why    string `json:"why,omitempty"`
+}
+
+// Value returns what is described.
+func (d Layout) Value() layout.Value { return d.value }
+
 // NewLayout finds out what there is to say of a value, from its modes.
 func NewLayout(value layout.Value) Layout {
-	var d Layout
+	d := Layout{value: value}
 	switch value := value.(type) {
 	case layout.Tuple:
-		return Layout{result: value.String()}
+		return Layout{value: value, result: value.String()}
 	case layout.Padded:
 		d.padded, d.layout = &value, new(value.Layout())
 	case layout.Layout:
@@ -58,7 +71,9 @@ func (d Layout) WriteText(w io.Writer) error {
 	for _, note := range d.Notes {
 		p.wrap("", note)
 	}
-	p.wrap("", d.result)
+	if d.result != "" {
+		p.wrap("", d.result)
+	}
 	if d.layout != nil {
 		p.wrap("size       ", words.Number(d.layout.Size()))
 		p.wrap("cosize     ", words.Number(d.layout.Cosize()))
@@ -70,8 +85,19 @@ func (d Layout) WriteText(w io.Writer) error {
 		p.gap()
 		d.drawGrid(&p)
 	}
+	if d.Claim != nil {
+		p.gap()
+		p.wrap("", d.Claim.verdict())
+	}
 	_, err := io.WriteString(w, p.String())
 	return err
+}
+
+func (c Claim) verdict() string {
+	if c.Right {
+		return "HOLDS: " + c.Answer + " is right"
+	}
+	return "VIOLATED: " + c.Answer + " is wrong: " + c.Why
 }
 
 func (d Layout) injectivity() string {
@@ -112,6 +138,14 @@ type layoutJSON struct {
 	Gap       int            `json:"gap,omitempty"`
 	Offsets   []int          `json:"offsets,omitempty"`
 	Notes     []string       `json:"notes,omitempty"`
+	Claim     *Claim         `json:"expected,omitempty"`
+}
+
+// valueJSON is a number or a coordinate, or nothing where the operation is refused.
+type valueJSON struct {
+	Result string   `json:"result,omitempty"`
+	Notes  []string `json:"notes,omitempty"`
+	Claim  *Claim   `json:"expected,omitempty"`
 }
 
 type collisionJSON struct {
@@ -124,11 +158,11 @@ type collisionJSON struct {
 // to [layout.MaxListed].
 func (d Layout) WriteJSON(w io.Writer) error {
 	if d.layout == nil {
-		return json.NewEncoder(w).Encode(layout.Answer{Result: d.result})
+		return json.NewEncoder(w).Encode(valueJSON{Result: d.result, Notes: d.Notes, Claim: d.Claim})
 	}
 	gap, hasGap := d.layout.FirstGap()
 	out := layoutJSON{Result: d.result, Start: d.start, Size: d.layout.Size(), Cosize: d.layout.Cosize(),
-		Dense: !hasGap, Gap: gap, Notes: d.Notes}
+		Dense: !hasGap, Gap: gap, Notes: d.Notes, Claim: d.Claim}
 	if d.Decided() {
 		out.Injective = new(d.collision == nil)
 	}

@@ -19,13 +19,20 @@ func (Padded) isValue() {}
 func (Tuple) isValue()  {}
 
 // Evaluate reads a layout, or a call such as "composition((4,2):(1,8), 2:2)" whose arguments may be
-// calls in turn. [Functions] lists what can be called.
+// calls in turn. [Functions] lists what can be called. As in CuTe, a bare shape that is the second
+// argument of a composition, a division or a product applies mode by mode.
 func Evaluate(expression string) (Value, error) {
+	if err := refuseByName(expression); err != nil {
+		return nil, err
+	}
 	return parseAll(expression, func(p *parser) (Value, error) {
 		isCall := p.atName()
 		value, err := p.expression(0)
 		if shape, isTuple := value.(Tuple); isTuple && !isCall && err == nil {
 			return Compact(shape)
+		}
+		if _, isTiler := value.(tiler); isTiler && err == nil {
+			return nil, errors.New("a tiler is no layout: give it to a composition, a division or a product")
 		}
 		return value, err
 	})
@@ -42,6 +49,11 @@ func (p *parser) atName() bool {
 func (p *parser) expression(depth int) (Value, error) {
 	if p.atName() {
 		return p.call(depth)
+	}
+	if depth > 0 {
+		if value, found, err := p.tilerLiteral(depth); found {
+			return value, err
+		}
 	}
 	shape, err := p.tuple(0)
 	if err != nil {
@@ -128,6 +140,8 @@ func (a *arguments) layout() (l Layout) {
 		var err error
 		l, err = Compact(value)
 		a.fail(err)
+	case tiler:
+		a.fail(errMisuse)
 	}
 	return l
 }

@@ -90,7 +90,7 @@ func TestNestingStopsAt64(t *testing.T) {
 	const tooDeep = " !! the nesting is past the limit of 64\n"
 	evaluate(t, "size("+nest("(", 64)+") => 2\n"+nest("flatten(", 64)+" => 2:1\n"+
 		"size(2:"+nest("(", 64)+") !! nest differently\n"+
-		nest("(", 65)+tooDeep+nest("flatten(", 65)+tooDeep+"make_layout("+nest("(", 64)+")"+tooDeep+"2:"+nest("(", 65)+tooDeep)
+		nest("(", 65)+tooDeep+nest("flatten(", 65)+tooDeep+"make_layout("+nest("(", 64)+", 2:1)"+tooDeep+"2:"+nest("(", 65)+tooDeep)
 	for text, lawful := range map[string]bool{nest("(", 64): true, nest("(", 64) + ":" + nest("(", 64): true, nest("(", 65): false} {
 		if _, err := Parse(text); (err == nil) != lawful {
 			t.Errorf("Parse(%s): %v", text, err)
@@ -119,7 +119,7 @@ func TestStructureAndIndices(t *testing.T) {
 		cosize((2,(3,4)):(0,(1,9))) => 30
 		eval((2,3):(5,1), 5) => 7
 		eval((2,3), 6) !! the index 6 is outside the shape (2,3), whose size is 6
-		idx2crd((2,(3,4)):(9,(0,1)), 23) => (1,(2,3))
+		idx2crd((2,(3,4)), 23) => (1,(2,3))
 		idx2crd(4, 4) !! the index 4 is outside the shape 4, whose size is 4
 		crd2idx((2,(3,4)):(100,(10,1)), (1,7)) => 112
 		crd2idx((2,3), (2,0)) !! the index 2 is outside the shape 2, whose size is 2

@@ -35,22 +35,20 @@ func functions() []function {
 		}
 		return args.number()
 	}
-	layouts := func(args *arguments) (all []Layout) {
-		for len(args.values) > 0 {
-			all = append(all, args.layout())
-		}
-		return all
-	}
+	tiles := (*arguments).tiler
 	return []function{
 		unary("coalesce", "A", layout, func(l Layout) (Layout, error) { return Coalesce(l), nil }),
-		binary("composition", "A, B", layout, layout, Composition),
+		binary("composition", "A, B", layout, tiles, byTiler(Composition, dropOthers)),
 		binary("complement", "A, COTARGET", layout, cotarget, Complement),
 		unary("right_inverse", "A", layout, RightInverse),
-		binary("logical_divide", "A, B", layout, layout, LogicalDivide),
-		binary("logical_product", "A, B", layout, layout, LogicalProduct),
+		binary("logical_divide", "A, B", layout, tiles, byTiler(LogicalDivide, keepOthers)),
+		binary("logical_product", "A, B", layout, tiles, byTiler(LogicalProduct, keepOthers)),
+		binary("zipped_divide", "A, B", layout, tiles, zipped(LogicalDivide)),
+		binary("zipped_product", "A, B", layout, tiles, zipped(LogicalProduct)),
+		unary("make_tile", "A, B, ...", (*arguments).rest, tilerByMode),
 
 		unary("compact", "SHAPE", next[Tuple], Compact),
-		unary("make_layout", "A, B, ...", layouts, func(parts []Layout) (Layout, error) { return Join(parts...) }),
+		{"make_layout", "SHAPE, STRIDE or A, B, ...", bindMakeLayout},
 		unary("flatten", "A", layout, func(l Layout) (Layout, error) { return Flatten(l), nil }),
 		binary("unflatten", "A, PROFILE", layout, next[Tuple], Unflatten),
 		binary("append", "A, B", layout, layout, Append),
@@ -64,10 +62,8 @@ func functions() []function {
 		binary("eval", "A, INDEX", layout, number, func(l Layout, index int) (Tuple, error) {
 			return asTuple(l.Offset(index))
 		}),
-		binary("idx2crd", "A, INDEX", layout, number, Layout.Idx2Crd),
-		binary("crd2idx", "A, COORDINATE", layout, next[Tuple], func(l Layout, at Tuple) (Tuple, error) {
-			return asTuple(l.Crd2Idx(at))
-		}),
+		{"idx2crd", "A, INDEX", bindIdx2Crd},
+		{"crd2idx", "A, COORDINATE", bindCrd2Idx},
 
 		binary("padded", "ROWSxCOLS, SUBLANESxLANES", pair, pair, NewPadded),
 		binary("offset", "PADDED, ROW, COL", next[Padded], pair, func(p Padded, at Shape2D) (Tuple, error) {

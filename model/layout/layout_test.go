@@ -53,7 +53,7 @@ func TestLayoutsSurviveJSONAndShareNoStorage(t *testing.T) {
 	if err := json.Unmarshal(testkit.Must(json.Marshal(l)), &back); err != nil || back.String() != "(2,(3,4)):(1,(2,6))" {
 		t.Error(back, err)
 	}
-	if got := fmt.Sprint(back.Shape().Items(), len(Functions()), Functions()[0]); got != "[2 (3,4)] 21coalesce(A)" {
+	if got := fmt.Sprint(back.Shape().Items(), len(Functions()), Functions()[0]); got != "[2 (3,4)] 24coalesce(A)" {
 		t.Error(got)
 	}
 }

@@ -84,7 +84,11 @@ func (p *parser) tuple(depth int) (Tuple, error) {
 }
 
 // parseList reads one item or more, after an opening bracket and up to the closing one.
-func parseList[T any](p *parser, depth int, read func(depth int) (T, error)) (items []T, err error) {
+func parseList[T any](p *parser, depth int, read func(depth int) (T, error)) ([]T, error) {
+	return parseListUntil(p, ")", depth, read)
+}
+
+func parseListUntil[T any](p *parser, closing string, depth int, read func(depth int) (T, error)) (items []T, err error) {
 	if depth == MaxDepth {
 		return nil, errTooDeep
 	}
@@ -95,11 +99,11 @@ func parseList[T any](p *parser, depth int, read func(depth int) (T, error)) (it
 		}
 		items = append(items, item)
 		more := p.take(",")
-		if p.take(")") {
+		if p.take(closing) {
 			return items, nil
 		}
 		if !more {
-			return nil, p.expected(`"," or ")"`)
+			return nil, p.expected(`"," or "` + closing + `"`)
 		}
 	}
 }
