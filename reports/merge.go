@@ -1,6 +1,8 @@
 package reports
 
 import (
+	"crypto/sha256"
+	"encoding/json"
 	"errors"
 	"fmt"
 	"maps"
@@ -71,11 +73,14 @@ func belongTogether(a, b Part) error {
 func joinWhole(parts []Part) Report {
 	var distinct []Report
 	var results []spec.Result
+	alike := map[[sha256.Size]byte][]Report{}
 	command := parts[0].Command
 	for _, part := range parts {
-		if slices.ContainsFunc(distinct, func(r Report) bool { return reflect.DeepEqual(r, part.Report) }) {
+		digest := part.digest()
+		if slices.ContainsFunc(alike[digest], func(r Report) bool { return reflect.DeepEqual(r, part.Report) }) {
 			continue
 		}
+		alike[digest] = append(alike[digest], part.Report)
 		distinct, results = append(distinct, part.Report), append(results, part.Results...)
 		if part.Command != command {
 			command = "report"
@@ -89,6 +94,12 @@ func joinWhole(parts []Part) Report {
 		}
 	}
 	return merged
+}
+
+// digest is the same for equal reports, so that a report is compared only with those that it may equal.
+func (r Report) digest() [sha256.Size]byte {
+	text, _ := json.Marshal(reportFields(r)) // those that have no JSON are compared with one another
+	return sha256.Sum256(text)
 }
 
 func joinShards(parts []Part) Report {
