@@ -12,6 +12,7 @@ import (
 // Traffic checks what was seen on the wire during one collective. Unlike a schedule, traffic does
 // not claim to be a tree: correct algorithms that move data in pieces are not trees. So a tree
 // holds, a rank that no path connects to the root is a violation, and anything else is unsure.
+// Both need the tallies of the calls, if there are any, to bear the messages out.
 // The laws are [CastLaws] of the op, with the steps as a set.
 func Traffic(t model.Traffic) spec.Findings {
 	if t.Unrecorded.Len() > 0 {
@@ -32,8 +33,15 @@ func Traffic(t model.Traffic) spec.Findings {
 		findings = append(findings, unconnected(all, spec.CastReachable)...)
 		tree.Steps = outwardHalf(tree)
 	}
-	if len(findings) > 0 {
+	doubt, otherRoot := callDoubt(t)
+	switch {
+	case len(findings) > 0 && otherRoot:
+		findings[0].Message += "; " + doubt
 		return findings
+	case len(findings) > 0 && doubt == "":
+		return findings
+	case len(findings) > 0 || otherRoot:
+		return cannotTell(t.Op, "unrecorded", "%s", doubt)
 	}
 	const pieces = "; totals cannot show whether an algorithm that moves data in pieces is right"
 	if findings := contract(tree, AsSet); len(findings) > 0 {
@@ -51,6 +59,9 @@ func Traffic(t model.Traffic) spec.Findings {
 				own[0].Step, own[0].Bytes, flow.Step, flow.Bytes, pieces)
 		}
 	}
+	if doubt != "" {
+		return cannotTell(t.Op, "unrecorded", "%s", doubt)
+	}
 	return nil
 }
 
@@ -58,7 +69,7 @@ func cannotTell(op model.Op, kind spec.Kind, format string, args ...any) spec.Fi
 	v := voiceOf(op)
 	findings := spec.Found(v.once, kind, format, args...)
 	findings[0].Unsure = true
-	if kind == "missing" && v.once != v.reachable {
+	if (kind == "missing" || kind == "unrecorded") && v.once != v.reachable {
 		findings[0].Breaks = []spec.Law{v.reachable}
 	}
 	return findings

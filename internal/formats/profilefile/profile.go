@@ -15,6 +15,9 @@ type profile struct {
 	rank  model.Rank
 	world int
 	flows []model.Flow
+	// tallies are those of the world, from among the communicators.
+	tallies       []model.Tally
+	communicators []communicator
 	// section is the last heading that was read.
 	section string
 	// complete is set by the heading of the sends. Without it some may have been cut off.
@@ -51,6 +54,7 @@ func Read(sources []files.Source, flags files.Header) (model.Traffic, error) {
 		}
 		world, recorded[p.rank] = p.world, source.Name
 		traffic.Flows = append(traffic.Flows, p.flows...)
+		traffic.Tallies = append(traffic.Tallies, p.tallies...)
 	}
 	for rank := range model.Rank(world) {
 		if recorded[rank] == "" {
@@ -78,6 +82,7 @@ func readProfile(source files.Source) (profile, error) {
 			return p, source.Errorf(number, "%w", err)
 		}
 	}
+	p.findWorld()
 	if p.world == 0 || p.rank < 0 {
 		return p, source.Errorf(number, "there is no block for MPI_COMM_WORLD: the file is cut short, or is no profile")
 	}
@@ -121,10 +126,10 @@ func (p *profile) readLine(fields []string) (err error) {
 		}
 	case p.section == profileHeading:
 		return fmt.Errorf("%.40q is not the I or E that starts a send", fields[0])
-	case len(fields) > 3 && fields[0] == "D" && fields[1] == "MPI_COMM_WORLD":
-		p.world = 1 + strings.Count(strings.Join(fields[3:], ""), ",")
-	case len(fields) > 2 && fields[0] == "O2A" && p.world > 0 && p.rank < 0:
-		p.rank, err = files.ParseCell(fields[1])
+	case fields[0] == "D":
+		p.communicators = append(p.communicators, newCommunicator(fields[1:]))
+	case len(fields) > 2 && tallyKinds[fields[0]] != "" && len(p.communicators) > 0:
+		err = p.communicators[len(p.communicators)-1].readTally(fields)
 	}
 	return err
 }
