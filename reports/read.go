@@ -54,7 +54,9 @@ func (r Report) checksum() string {
 // A report that was edited keeps its violations, and the rest of it becomes "cannot tell".
 func Read(name string, text []byte) ([]Report, error) {
 	var read []Report
-	err := jsonfile.DecodeEach(files.Source{Name: name, Text: text}, reportFormat, func(stored storedReport) error {
+	source := files.Source{Name: name, Text: text, Ignored: new(files.Ignored)}
+	jsonfile.NoteUnknownKeys[storedReport](source)
+	err := jsonfile.DecodeEach(source, reportFormat, func(stored storedReport) error {
 		report := Report(stored.reportFields)
 		if err := report.normalise(); err != nil {
 			return err
@@ -65,6 +67,7 @@ func Read(name string, text []byte) ([]Report, error) {
 				report.Shard.Finished = false
 			}
 		}
+		report.mindKeys(source)
 		report.Verdict = spec.Overall(report.Results)
 		read = append(read, report)
 		return nil
@@ -73,6 +76,19 @@ func Read(name string, text []byte) ([]Report, error) {
 		return nil, err
 	}
 	return read, nil
+}
+
+// mindKeys notes a file's unknown keys. With "shard" misspelt a part would pass for the whole, and with
+// "checksum" misspelt an edit would go unseen.
+func (r *Report) mindKeys(source files.Source) {
+	if note := source.IgnoredNote(); note != "" {
+		r.Notes = append(r.Notes, note)
+	}
+	for _, key := range source.Ignored.NearMisses() {
+		if key.Meant == "shard" || key.Meant == "checksum" {
+			r.doubt(source.Name + ": " + source.Suggestion(key))
+		}
+	}
 }
 
 // normalise puts the fixed words in lower case, and refuses what no run could have written.

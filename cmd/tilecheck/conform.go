@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/tilecheck/tilecheck/internal/adapter"
+	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/conformance"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/words"
@@ -28,6 +29,7 @@ type conformFlags struct {
 	options  conformance.Options
 
 	known, writeKnown, vectors string
+	knownSource                files.Source
 }
 
 func init() {
@@ -95,6 +97,7 @@ func (f *conformFlags) run(cmd *cobra.Command, command []string) error {
 		if err != nil {
 			return found.Report, fmt.Errorf("%s: %w", words.Clip(words.Command(command...), 120), err)
 		}
+		found.Report = commands.NotingKeys(f.knownSource, found.Report, "note", "format")
 		return f.writeFailures(found)
 	})
 }
@@ -108,10 +111,9 @@ func (f *conformFlags) prepare(cmd *cobra.Command, command []string) error {
 		err = refuseFlags(cmd, "would leave --write-known-failures with only some of the faults", "shard")
 	}
 	if err == nil && f.known != "" {
-		var source files.Source
-		source, err = files.Load(f.known, os.Stdin)
+		f.knownSource, err = files.Load(f.known, os.Stdin)
 		if err == nil {
-			f.options.Known, err = conformance.ReadKnownFailures(source)
+			f.options.Known, err = conformance.ReadKnownFailures(f.knownSource)
 		}
 	}
 	// Here running out of time can be the normal end of a run, so the run keeps the clock itself.

@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tilecheck/tilecheck/exec/explore"
+	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/formats/storyfile"
 	"github.com/tilecheck/tilecheck/internal/memory"
@@ -72,7 +73,9 @@ func (e *exploreCommand) explore(ctx context.Context, cmd *cobra.Command, laws s
 			return report, err
 		}
 		if e.replay != "" || storyfile.IsStory(*source) {
-			return replayStory(ctx, cmd, *source)
+			return commands.MindingKeys(*source, func(story files.Source) (reports.Report, error) {
+				return replayStory(ctx, cmd, story)
+			})
 		}
 	}
 	exploration, err := e.model.exploration(cmd, source)
@@ -88,7 +91,7 @@ func (e *exploreCommand) explore(ctx context.Context, cmd *cobra.Command, laws s
 	exploration.Progress = func(states int64) { setProgress(int(states), 0) }
 	exploration.ModelFlags = flagsExcept(cmd, "law", "no-reduction", "save")
 	exploration.Flags = flagsExcept(cmd, "save")
-	report, story, err := exploration.Run(ctx)
+	report, story, err := exploration.RunMindingKeys(ctx)
 	switch {
 	case err != nil || e.save == "":
 	case story == nil:

@@ -13,6 +13,7 @@ import (
 	"github.com/tilecheck/tilecheck/internal/check/cast"
 	"github.com/tilecheck/tilecheck/internal/formats"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/tracefile"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
@@ -38,26 +39,61 @@ type Checker struct {
 // Check judges each file, and the files of each folder. An error means that an input is wrong.
 func (c Checker) Check(ctx context.Context, paths []string) (reports.Report, error) {
 	var results []spec.Result
+	var notes []string
+	read := map[string]bool{}
 	for input, err := range formats.Inputs(paths, c.Stdin) {
 		if err != nil {
 			return reports.Report{}, err
 		}
-		subjects, err := input.Read(ctx, c.Header)
+		report, err := c.checkInput(ctx, input)
+		if source, ok := input.Files[0].Loaded(); ok && len(input.Files) == 1 {
+			report, err = mindKeys(source, report, err, c.silently(ctx, input))
+		}
 		if err != nil {
 			return reports.Report{}, err
 		}
-		for _, subject := range subjects {
-			judged, err := c.judge(ctx, subject, input.Paths)
-			if err != nil {
-				return reports.Report{}, err
-			}
-			if len(judged) == 0 {
-				return reports.Report{}, fmt.Errorf("%s: %w", input.Paths[0], check.ErrNoLaw)
-			}
-			results = append(results, judged...)
+		results = append(results, report.Results...)
+		notes = append(notes, report.Notes...)
+		for _, file := range input.Files {
+			read[file.Name] = input.Format == tracefile.Format
 		}
 	}
+	for _, path := range paths {
+		if err := refuseLostTraces(path, read); err != nil {
+			return reports.Report{}, err
+		}
+	}
+	report := reports.New("check", sweep.DefaultSeed, results)
+	report.Notes = notes
+	return report, nil
+}
+
+func (c Checker) checkInput(ctx context.Context, input formats.Input) (reports.Report, error) {
+	subjects, err := input.Read(ctx, c.Header)
+	if err != nil {
+		return reports.Report{}, err
+	}
+	var results []spec.Result
+	for _, subject := range subjects {
+		judged, err := c.judge(ctx, subject, input.Paths)
+		if err != nil {
+			return reports.Report{}, err
+		}
+		if len(judged) == 0 {
+			return reports.Report{}, fmt.Errorf("%s: %w", input.Paths[0], check.ErrNoLaw)
+		}
+		results = append(results, judged...)
+	}
 	return reports.New("check", sweep.DefaultSeed, results), nil
+}
+
+// silently judges another text in place of an input's one file, and writes nothing.
+func (c Checker) silently(ctx context.Context, input formats.Input) Judging {
+	c.Trace.History = ""
+	return func(source files.Source) (reports.Report, error) {
+		input.Files = []*files.File{files.Holding(source)}
+		return c.checkInput(ctx, input)
+	}
 }
 
 // judge hands a subject, which was read from some paths, to the checker of its noun.

@@ -102,6 +102,14 @@ func (f *File) Text() (Source, error) {
 	return source, nil
 }
 
+// Loaded returns the text, if it has been read and not yet released.
+func (f *File) Loaded() (Source, bool) {
+	if f.text == nil {
+		return Source{}, false
+	}
+	return *f.text, true
+}
+
 // Release lets go of the text, if the file can be read again.
 func (f *File) Release() {
 	if f.pipe == nil && f.size > 0 {

@@ -21,6 +21,8 @@ const MaxFileBytes = 1 << 30
 type Source struct {
 	Name string
 	Text []byte
+	// Ignored, if set, is where a reader records the keys that it does not know.
+	Ignored *Ignored
 }
 
 // Load reads a file, or stdin if the path is "-".
@@ -58,7 +60,7 @@ func Decode(name string, r io.Reader, size int64) (Source, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return Source{}, fmt.Errorf("%s: the file is empty, so there is nothing to check", name)
 	}
-	return Source{Name: name, Text: text}, nil
+	return Source{Name: name, Text: text, Ignored: new(Ignored)}, nil
 }
 
 // readBlocks reads to the end without copying, so that a stream past the limit costs only the limit.

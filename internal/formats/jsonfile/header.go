@@ -97,7 +97,7 @@ func (r *Reader) Tile() (Tile model.Tile, err error) {
 	var offset model.Rank
 	var sizes, strides []int
 	begin := r.NextOffset()
-	err = r.Object([]string{"offset", "sizes", "strides"}, func(key string) (err error) {
+	err = r.NotingObject([]string{"offset", "sizes", "strides"}, func(key string) (err error) {
 		switch key {
 		case "offset":
 			offset, err = r.Rank()

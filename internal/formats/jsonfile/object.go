@@ -20,9 +20,7 @@ type KeySet uint64
 func (r *Reader) Object(keys []string, field func(key string) error) error {
 	var seen KeySet
 	return r.eachKey(func(name []byte) error {
-		position := slices.IndexFunc(keys, func(key string) bool {
-			return len(key) == len(name) && strings.EqualFold(key, string(name))
-		})
+		position := positionOf(keys, name)
 		if position < 0 {
 			return r.Skip()
 		}
@@ -64,6 +62,7 @@ func (r *Reader) eachKey(value func(name []byte) error) error {
 		if err != nil {
 			return err
 		}
+		r.lastKey = files.Span{Begin: r.Offset() - len(quoted), End: r.Offset()}
 		name := quoted[1 : len(quoted)-1]
 		if bytes.ContainsAny(name, `\ `) {
 			name, _ = jsontext.AppendUnquote(nil, quoted) // the decoder has checked it

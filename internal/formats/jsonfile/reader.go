@@ -23,6 +23,10 @@ type Reader struct {
 	decoder *jsontext.Decoder
 	// line is the line at the offset counted, so that numbering every value reads the text once.
 	line, counted int
+	// lastKey is where the latest key stands, and skipped has the unknown keys of the objects that are open.
+	lastKey files.Span
+	skipped []files.Span
+	guesses map[guessed]guess
 }
 
 // NewReader starts after any title above a source's JSON.

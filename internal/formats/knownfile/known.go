@@ -50,7 +50,7 @@ func Read(source files.Source, visit func(Entry) error) error {
 func readEntry(r *jsonfile.Reader, visit func(Entry) error) error {
 	start, isHeader := r.NextOffset(), false
 	entry := Entry{Line: r.NextLine()}
-	err := r.Object([]string{"format", "law", "class", "request", "note"}, func(key string) (err error) {
+	err := r.NotingObject([]string{"format", "law", "class", "request", "note"}, func(key string) (err error) {
 		switch {
 		case r.Null():
 		case key == "format":
@@ -86,7 +86,7 @@ func readEntry(r *jsonfile.Reader, visit func(Entry) error) error {
 // readRequest reads a request as people write JSON, and returns it as the protocol does.
 func readRequest(r *jsonfile.Reader) (json.RawMessage, error) {
 	request := map[string]any{}
-	err := r.Object([]string{
+	err := r.NotingObject([]string{
 		"type", "op", "tiling", "order", "a", "b",
 		"tile", "down", "inputs", "dim", "begin", "end", "step", "rank", "limit", "n",
 	}, func(key string) (err error) {

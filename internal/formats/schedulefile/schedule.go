@@ -48,7 +48,7 @@ func readSchedule(r *jsonfile.Reader, flags files.Header) (model.Schedule, error
 	var header files.Header
 	var steps []model.Step
 	begin := r.NextOffset()
-	err := r.Object(scheduleKeys, func(key string) (err error) {
+	err := r.NotingObject(scheduleKeys, func(key string) (err error) {
 		switch key {
 		case "steps":
 			steps, err = readSteps(r)
@@ -140,7 +140,7 @@ func readStep(r *jsonfile.Reader) (model.Step, error) {
 	}
 	var step model.Step
 	senders, receivers := 0, 0
-	err := r.Object(stepKeys, func(key string) (err error) {
+	err := r.NotingObject(stepKeys, func(key string) (err error) {
 		if slices.Contains(files.SenderNames, key) {
 			senders++
 			step.From, err = r.Rank()

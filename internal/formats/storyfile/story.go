@@ -47,7 +47,7 @@ func IsStory(source files.Source) bool {
 func Read(source files.Source) (story Story, err error) {
 	r := jsonfile.NewReader(source)
 	start, versioned := r.NextOffset(), false
-	err = r.Object([]string{"format", "flags", "file", "text", "part", "counterexample"}, func(key string) (err error) {
+	err = r.NotingObject([]string{"format", "flags", "file", "text", "part", "counterexample"}, func(key string) (err error) {
 		switch key {
 		case "format":
 			versioned, err = IsStory(source), r.Version(storyFormat)

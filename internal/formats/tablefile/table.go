@@ -45,7 +45,7 @@ func Read(source files.Source, flags files.Header) (model.Schedule, error) {
 	for {
 		row, err := rows.Read()
 		if errors.Is(err, io.EOF) {
-			return schedule, nil
+			return schedule, needSteps(source, schedule)
 		}
 		if parse, ok := errors.AsType[*csv.ParseError](err); ok {
 			return schedule, source.Errorf(t.skipped+parse.StartLine, "%w", parse.Err)
@@ -60,6 +60,15 @@ func Read(source files.Source, flags files.Header) (model.Schedule, error) {
 		}
 		schedule.Steps = append(schedule.Steps, step)
 	}
+}
+
+// needSteps refuses a header without rows, which is more likely a failed export than a schedule.
+func needSteps(source files.Source, s model.Schedule) error {
+	if len(s.Steps) == 0 && s.LiveCount() > max(len(s.Entries), 1) {
+		return fmt.Errorf("%s: the table has a header but no steps, though %s take part",
+			source.Name, words.Count(s.LiveCount(), "live member"))
+	}
+	return nil
 }
 
 // checkLines refuses a line that is too long, and one that starts with # but may be no comment.

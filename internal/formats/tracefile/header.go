@@ -29,7 +29,7 @@ type traceSettings struct {
 var traceKeys = slices.Concat(jsonfile.HeaderKeys, []string{"format", "rounds", "combine", "order", "links", "wrap"})
 
 func readHeader(r *jsonfile.Reader) (h traceHeader, err error) {
-	err = r.Object(traceKeys, func(key string) (err error) {
+	err = r.NotingObject(traceKeys, func(key string) (err error) {
 		if key != "op" && slices.Contains(jsonfile.HeaderKeys, key) {
 			return r.HeaderKey(&h.Header, key)
 		}

@@ -78,7 +78,9 @@ var eventKeys = []string{"rank", "event", "round", "value", "begin", "end", "pee
 
 func (r *traceReader) record(begin int) error {
 	var e eventRecord
-	if err := r.Object(eventKeys, func(key string) error { return r.eventKey(&e, key) }); err != nil {
+	field := func(key string) error { return r.eventKey(&e, key) }
+	isEvent := func() bool { return e.name != "end" && (e.name != "" || !e.header) }
+	if err := r.NotingObjectIf(eventKeys, field, isEvent); err != nil {
 		return err
 	}
 	switch {
