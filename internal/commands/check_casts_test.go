@@ -33,6 +33,13 @@ func TestCastCases(t *testing.T) {
 	}
 }
 
+func TestTheFrozenCastLogHolds(t *testing.T) {
+	report := testkit.Must(Checker{}.Check(t.Context(), []string{testkit.Path("testdata", "frozen", "casts-1.jsonl")}))
+	if report.Verdict != spec.Holds || report.Results[0].Bound != "10 events" {
+		t.Errorf("got %+v", report.Results)
+	}
+}
+
 const (
 	castHeader = `{"format": "tilecheck-casts/1", "ranks": 2}` + "\n"
 	castToAll  = `{"rank": "client", "event": "cast", "id": "a", "to": "all"}` + "\n"

@@ -125,10 +125,8 @@ func (c *checker) explainLoss(id castlog.CastID) account {
 			culprits: missing[:min(len(missing), namesShown)], faults: []castlog.Ref{cast},
 		}
 	}
-	consequence := fmt.Sprintf(", so %s it", c.subject(missing, "misses", "miss"))
-	if stop, found := c.stopOnWayTo(id, r, missing); found {
-		stop.message += consequence
-		return stop
+	if told, found := c.explainStop(id, r, missing); found {
+		return told
 	}
 	var ends []castlog.Process
 	for _, p := range slices.Sorted(maps.Keys(r.got)) {
@@ -136,12 +134,12 @@ func (c *checker) explainLoss(id castlog.CastID) account {
 			ends = append(ends, p)
 		}
 	}
-	// A destination may be a leaf of the tree, but any other rank has the cast only to pass it on.
+	// A destination may be a leaf of the tree, unless no other has the cast. Any other rank has the cast only to pass it on.
 	for _, p := range ends {
-		if p != c.sender(id) && (!c.Casts[id].To.Has(p) || c.Processes[p].Crashed) {
-			stop := c.keptBy(id, r, p, "")
-			stop.message += consequence
-			return stop
+		if p != c.sender(id) && (!c.Casts[id].To.Has(p) || len(r.got) == 2) {
+			told := c.keptBy(id, r, p, "")
+			told.message += fmt.Sprintf(", so %s it", c.subject(missing, "misses", "miss"))
+			return told
 		}
 	}
 	told := account{faults: []castlog.Ref{cast}}
@@ -155,37 +153,86 @@ func (c *checker) explainLoss(id castlog.CastID) account {
 	return told
 }
 
-// stopOnWayTo goes back from each rank that misses a cast, along the way that such casts take, to a rank
+// A stop is where a cast ended on its way to a rank.
+type stop struct {
+	// event is the last that is known of the cast on that way, or NoEvent if the way is unknown.
+	event castlog.Ref
+	// next is the process that should have had the cast next, or that should have delivered it.
+	next castlog.Process
+}
+
+// stopsOf goes back from each rank that misses a cast, along the way that such casts take, to a process
 // that had it or was sent it.
-func (c *checker) stopOnWayTo(id castlog.CastID, r route, missing []castlog.Process) (account, bool) {
+func (c *checker) stopsOf(id castlog.CastID, r route, missing []castlog.Process) map[castlog.Process]stop {
 	relays := c.usualRelays(id)
-	seen := map[castlog.Process]bool{}
-	for _, p := range missing {
-		if got, ok := r.got[p]; ok {
-			message := fmt.Sprintf("%s had %s%s and never delivered it", c.Name(p), c.castName(id), c.at(got))
-			return c.blame(got, message, c.pathTo(r, p)...), true
+	stops := map[castlog.Process]stop{}
+	var stopOf func(castlog.Process) stop
+	stopOf = func(p castlog.Process) stop {
+		if known, ok := stops[p]; ok {
+			return known
 		}
-		for !seen[p] {
-			seen[p] = true
-			if send, ok := r.sentTo[p]; ok {
-				fate := "has no event for it"
-				if c.Processes[p].Crashed {
-					fate = "crashed"
-				}
-				message := fmt.Sprintf("%s sent %s to %s%s, which %s", c.actor(send), c.castName(id), c.Name(p), c.at(send), fate)
-				return c.blame(send, message, c.pathTo(r, p)...), true
-			}
-			relay, ok := relays[p]
-			if !ok {
-				break
-			}
-			if _, had := r.got[relay]; had {
-				return c.keptBy(id, r, relay, c.Name(p)), true
-			}
-			p = relay
+		stops[p] = stop{castlog.NoEvent, p} // which also ends a way that goes round in a circle
+		got, had := r.got[p]
+		send, wasSent := r.sentTo[p]
+		relay, hasRelay := relays[p]
+		relayGot, relayHad := r.got[relay]
+		switch {
+		case had:
+			stops[p] = stop{got, p}
+		case wasSent:
+			stops[p] = stop{send, p}
+		case hasRelay && relayHad:
+			stops[p] = stop{relayGot, p}
+		case hasRelay:
+			stops[p] = stopOf(relay)
+		}
+		return stops[p]
+	}
+	for _, p := range missing {
+		stopOf(p)
+	}
+	return stops
+}
+
+// explainStop blames the first stop that is known, and says which of the ranks that miss the cast it explains.
+func (c *checker) explainStop(id castlog.CastID, r route, missing []castlog.Process) (told account, found bool) {
+	stops := c.stopsOf(id, r, missing)
+	first := slices.IndexFunc(missing, func(p castlog.Process) bool { return stops[p].event != castlog.NoEvent })
+	if first < 0 {
+		return told, false
+	}
+	s := stops[missing[first]]
+	var explained, others []castlog.Process
+	for _, p := range missing {
+		if stops[p].event == s.event {
+			explained = append(explained, p)
+		} else {
+			others = append(others, p)
 		}
 	}
-	return account{}, false
+	consequence := fmt.Sprintf(", so %s it", c.subject(explained, "misses", "miss"))
+	switch last := c.Events[s.event]; {
+	case last.Process == s.next && (last.Action != castlog.Send || last.Peer != s.next):
+		message := fmt.Sprintf("%s had %s%s and never delivered it", c.Name(s.next), c.castName(id), c.at(s.event))
+		told = c.blame(s.event, message, c.pathTo(r, s.next)...)
+		if len(explained) > 1 {
+			told.message += " or passed it on" + consequence
+		}
+	case last.Action == castlog.Send && last.Peer == s.next:
+		fate := "has no event for it"
+		if c.Processes[s.next].Crashed {
+			fate = "crashed"
+		}
+		message := fmt.Sprintf("%s sent %s to %s%s, which %s", c.actor(s.event), c.castName(id), c.Name(s.next), c.at(s.event), fate)
+		told = c.blame(s.event, message+consequence, c.pathTo(r, s.next)...)
+	default:
+		told = c.keptBy(id, r, last.Process, c.Name(s.next))
+		told.message += consequence
+	}
+	if len(others) > 0 {
+		told.message += fmt.Sprintf("; %s it too", c.subject(others, "misses", "miss"))
+	}
+	return told, true
 }
 
 // keptBy blames a process that had a cast and did not pass it on to the next.
