@@ -2,9 +2,11 @@ package main
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/spf13/cobra"
 
+	"github.com/tilecheck/tilecheck/internal/castlog"
 	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/sweep"
@@ -17,18 +19,27 @@ func init() {
 	var checking checkingFlags
 	var plan planFlags
 	var runner commands.Runner
+	var casts []string
 	cmd := &cobra.Command{
-		Use:   "run --tile TILE --op OP",
-		Short: "Run a collective on goroutine actors and check it",
+		Use:   "run --tile TILE (--op OP | --cast SENDER:RANKS...)",
+		Short: "Run a collective or casts on goroutine actors and check them",
 		Long: `Run a collective with a goroutine and a mailbox for each live member, on inputs drawn from the
-seed. The results are compared with the pure executor's, and the trace is checked as check would.`,
+seed. The results are compared with the pure executor's, and the trace is checked as check would.
+
+With --cast, run casts from several senders to overlapping slices, with sequence numbers, reorder
+buffers and replies, and hold their log to the laws of delivery.`,
 		Example: `  tilecheck run --tile 2x4 --op allreduce --rounds 10 --trace run.jsonl
   tilecheck run --tile 4x4 --tiling bisection --down 0,5 --op gather
-  tilecheck run --tile 2x4 --op allreduce --fault early --history history.html`,
+  tilecheck run --tile 2x4 --op allreduce --fault early --history history.html
+  tilecheck run --tile 2x4 --cast a:all --cast a:2,3 --cast 5:1-6 --crashes 1 --rounds 3`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			return checking.run(cmd, func(ctx context.Context, laws spec.Filter) (_ reports.Report, err error) {
 				runner.Cast, err = plan.cast()
+				if err != nil {
+					return reports.Report{}, err
+				}
+				runner.Casts, err = parseCasts(casts)
 				if err != nil {
 					return reports.Report{}, err
 				}
@@ -48,8 +59,26 @@ seed. The results are compared with the pure executor's, and the trace is checke
 	flags.BoolVar(&runner.InRankOrder, "rank-order", false, "gather or reduce in rank order, as MPI does, not in preorder")
 	flags.Uint64Var(&runner.Seed, "seed", sweep.DefaultSeed, "the `N` that draws the inputs and perturbs the timing")
 	flags.StringVar((*string)(&runner.Fault), "fault", "",
-		"plant a `FAULT`: duplicate, loss, swap, count-twice, no-wait, stale, finish-twice or early")
-	flags.StringVar(&runner.TraceFile, "trace", "", "keep the trace in `FILE`")
+		"plant a `FAULT`: duplicate, loss, swap, count-twice, no-wait, stale, finish-twice or early; "+
+			"with --cast: duplicate, no-relay, no-buffer, stream-per-slice, drain-one or early-flush")
+	flags.StringArrayVar(&casts, "cast", nil, "cast from a rank or a named caller, as `SENDER:RANKS`: a:all, 2:0-3; may repeat")
+	flags.IntVar(&runner.Crashes, "crashes", 0, "with --cast, have `N` members crash, at moments that the seed picks")
+	for _, ofCollectives := range []string{"op", "combine", "rank-order", "root", "order"} {
+		cmd.MarkFlagsMutuallyExclusive("cast", ofCollectives)
+	}
+	flags.StringVar(&runner.TraceFile, "trace", "", "keep the trace, or the cast log, in `FILE`")
 	addTraceFlags(cmd, &runner.TraceOptions)
 	root.AddCommand(cmd)
+}
+
+func parseCasts(texts []string) ([]castlog.Request, error) {
+	var casts []castlog.Request
+	for _, text := range texts {
+		cast, err := castlog.ParseRequest(text)
+		if err != nil {
+			return nil, fmt.Errorf("--cast: %w", err)
+		}
+		casts = append(casts, cast)
+	}
+	return casts, nil
 }

@@ -38,6 +38,8 @@ func TestOutputFitsItsSchema(t *testing.T) {
 		{"schedule", "plan --tile 2x2:8x2+1 --down 1 --format json -o FILE"},
 		{"schedule", "plan --tile 2 --down 0,1 --format json -o FILE"},
 		{"trace", "run --tile 2x2 --op allreduce --trace FILE"},
+		{"casts", "run --tile 2x2 --cast a:all --cast 1:2,3 --crashes 1 --rounds 2 --trace FILE"},
+		{"casts", "run --tile 4 --cast a:0 --down 0 --trace FILE"},
 		{"trace", "run --tile 3 --op gather --down 0 --trace FILE"},
 		{"report", "verify --law tile/select --shard 0/9 --format json -o FILE"},
 		{"report", "prove --tile 64x64 --tiling fanout:3 --format json -o FILE"},
@@ -61,7 +63,7 @@ func TestOutputFitsItsSchema(t *testing.T) {
 }
 
 func TestStoredFilesFitTheirSchemas(t *testing.T) {
-	for _, name := range []string{"schedule", "trace", "program", "report", "story", "known-failures"} {
+	for _, name := range []string{"schedule", "trace", "casts", "program", "report", "story", "known-failures"} {
 		paths := testkit.Must(filepath.Glob(testkit.Path("testdata", "frozen", name+"-1*")))
 		if len(paths) == 0 {
 			t.Errorf("there is no frozen %s", name)

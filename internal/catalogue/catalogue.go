@@ -15,6 +15,7 @@ func Sweeps() []sweep.Sweep {
 		castSweeps(),
 		proofSweeps(),
 		execSweeps(),
+		deliverySweeps(),
 		programSweeps(),
 		exploreSweeps(),
 		layoutSweeps(),

@@ -4,10 +4,12 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/castlog"
 	"github.com/tilecheck/tilecheck/internal/catalogue"
 	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/check/traces"
@@ -26,6 +28,9 @@ type Runner struct {
 	Laws spec.Filter
 	// TraceFile, if set, is where the trace is kept.
 	TraceFile string
+	// Casts, if there are any, are run in place of a collective, while as many members crash as Crashes says.
+	Casts   []castlog.Request
+	Crashes int
 	// Flags is the flags as they were typed, for replay commands.
 	Flags []string
 }
@@ -43,17 +48,30 @@ func (r Runner) withDefaults() catalogue.RunCase {
 	return c
 }
 
+// base is what the results of a case have in common.
+func (r Runner) base(c fmt.Stringer) spec.Result {
+	return spec.Result{
+		Subject: c.String(), Evidence: spec.Observed, Cases: 1, Counterexample: check.JSON(c),
+		Replay: words.Command(slices.Concat([]string{"tilecheck", "run"}, r.Flags)...),
+	}
+}
+
 // Run returns the report of the run. An error means that the call is wrong.
 func (r Runner) Run(ctx context.Context) (reports.Report, error) {
+	switch {
+	case r.TraceFile == "-":
+		return reports.Report{}, errors.New("--trace needs a file, since the report goes to standard output")
+	case len(r.Casts) > 0:
+		return r.runCasts(ctx)
+	case r.Crashes != 0:
+		return reports.Report{}, errors.New("--crashes needs --cast; for a collective, use --down or the explore command")
+	}
 	c := r.withDefaults()
 	if err := c.Validate(); err != nil {
 		return reports.Report{}, err
 	}
 	if len(r.Laws.Among(append(traces.AllLaws(c.Op), spec.ExecAgreement))) == 0 {
 		return reports.Report{}, check.ErrNoLaw
-	}
-	if r.TraceFile == "-" {
-		return reports.Report{}, errors.New("--trace needs a file, since the report goes to standard output")
 	}
 	run, err := c.Execute(ctx)
 	if err == nil && r.TraceFile != "" {
@@ -65,10 +83,7 @@ func (r Runner) Run(ctx context.Context) (reports.Report, error) {
 	if err != nil {
 		return reports.Report{}, err
 	}
-	base := spec.Result{
-		Subject: c.String(), Evidence: spec.Observed, Cases: 1, Counterexample: check.JSON(c),
-		Replay: words.Command(slices.Concat([]string{"tilecheck", "run"}, r.Flags)...),
-	}
+	base := r.base(c)
 	ofTrace, err := r.judge(ctx, run.Trace, r.Laws, base)
 	if run.Waits != nil {
 		base.Figure = &spec.Figure{Waits: run.Waits}
