@@ -31,9 +31,11 @@ func Check(ctx context.Context, options Options, paths ...string) (reports.Repor
 		Laws:    laws,
 		Header:  header,
 		Listing: cast.Listing(options.Ordered),
-		Program: programs.Assumptions{Operator: options.Operator, Buffer: options.Buffer},
-		Flags:   options.flags(),
-		Stdin:   os.Stdin,
+		Program: commands.ProgramOptions{
+			Assumptions: programs.Assumptions{Operator: options.Operator, Buffer: options.Buffer}, Rounds: options.Rounds,
+		},
+		Flags: options.flags(),
+		Stdin: os.Stdin,
 	}
 	return checker.Check(ctx, paths)
 }

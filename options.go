@@ -27,6 +27,8 @@ type Options struct {
 	Operator spec.Operator
 	// Buffer, if set, is how many messages a program's connections hold. With 0 a send is a rendezvous.
 	Buffer *int
+	// Rounds, if above 0, is how many times a program runs back to back.
+	Rounds int
 }
 
 func (o Options) header() (files.Header, error) {
@@ -71,6 +73,9 @@ func (o Options) flags() []string {
 	}
 	if o.Buffer != nil {
 		flags = append(flags, "--buffer", fmt.Sprint(*o.Buffer))
+	}
+	if o.Rounds > 0 {
+		flags = append(flags, "--rounds", fmt.Sprint(o.Rounds))
 	}
 	return flags
 }

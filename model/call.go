@@ -3,6 +3,7 @@ package model
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/words"
@@ -12,9 +13,19 @@ import (
 type Element struct {
 	Rank Rank
 	Slot int
+	// Round, from 0, tells apart the inputs of a call that is repeated.
+	Round int `json:",omitempty"`
 }
 
-func (e Element) String() string { return fmt.Sprintf("r%d[%d]", e.Rank, e.Slot) }
+func (e Element) String() string {
+	if e.Round > 0 {
+		return fmt.Sprintf("r%d[%d] of round %d", e.Rank, e.Slot, e.Round)
+	}
+	return fmt.Sprintf("r%d[%d]", e.Rank, e.Slot)
+}
+
+// Custom is the operation of a [Call] that states its own result in Expect. It is not among [Collectives].
+const Custom Op = "custom"
 
 // MaxCount is the most chunks in one block of a [Call].
 const MaxCount = 1<<31 - 1
@@ -36,6 +47,9 @@ type Call struct {
 	Whole bool
 	// Padding lists input chunks that must stay out of every result.
 	Padding []Element
+	// Expect is the promise of a [Custom] call: for each member and each chunk of its output, the input chunks
+	// that it combines, in order. A chunk with none may hold anything.
+	Expect [][][]Element
 }
 
 // Validate refuses a call that has no meaning.
@@ -60,13 +74,34 @@ func (c Call) Validate() error {
 			return fmt.Errorf("the padding %v is in no member's input", element)
 		}
 	}
+	return c.validateExpect()
+}
+
+func (c Call) validateExpect() error {
+	switch {
+	case c.Op != Custom && c.Expect != nil:
+		return fmt.Errorf(`%s has a result of its own; only a custom call takes "expect"`, c.Op)
+	case c.Op != Custom:
+		return nil
+	case c.Whole || c.Padding != nil:
+		return errors.New(`a custom call says in "expect" what is combined, so it takes no "whole" or "padding"`)
+	case len(c.Expect) != c.Members.Len():
+		return fmt.Errorf(`there are %d members but %d rows in "expect"`, c.Members.Len(), len(c.Expect))
+	}
+	for _, row := range c.Expect {
+		for _, element := range slices.Concat(row...) {
+			if i, ok := c.Members.IndexOf(element.Rank); !ok || element.Slot < 0 || element.Slot >= c.InputLen(i) {
+				return fmt.Errorf("the expected %v is in no member's input", element)
+			}
+		}
+	}
 	return nil
 }
 
 func (c Call) validateCounts() error {
 	n := c.Members.Len()
 	switch {
-	case c.Counts != nil && !c.Op.Blocked():
+	case c.Counts != nil && !c.Op.Blocked() && c.Op != Custom:
 		return fmt.Errorf("%s does not take one count for each member", c.Op)
 	case c.Matrix != nil && !c.Op.Pairwise():
 		return fmt.Errorf("%s does not take a matrix of counts", c.Op)
@@ -125,6 +160,9 @@ func (c Call) InputLen(member Index) int {
 
 // OutputLen returns the number of chunks in a member's output.
 func (c Call) OutputLen(member Index) int {
+	if c.Op == Custom {
+		return len(c.Expect[member])
+	}
 	output := collective.Of(c.Op).Output
 	if c.Whole && output.Blocks == collective.Whole && c.has(output, member) {
 		return 1

@@ -35,6 +35,8 @@ type Place struct {
 	// Thread and Step name a step of a program, from 0. A step of a schedule has no thread, and counts from 1.
 	Thread *int `json:"thread,omitempty"`
 	Step   *int `json:"step,omitempty"`
+	// Round is the round of a repeated program in which the step runs, from 0.
+	Round int `json:"round,omitempty"`
 	// Event is a position among the events of a trace or a log, from 0.
 	Event *int `json:"event,omitempty"`
 	// Line is where the file that was checked has it, from 1. File is set if several were checked together.

@@ -24,7 +24,7 @@ func (t *Terms) Fingerprint(v Value) uint64 {
 func (t *Terms) nextPrint() fingerprint {
 	v := Value(len(t.prints))
 	if element, ok := t.Element(v); ok {
-		return fingerprint{scramble(scramble(uint64(element.Rank))+uint64(element.Slot)) % printPrime, printBase}
+		return fingerprint{scramble(scramble(uint64(element.Rank))+uint64(element.Slot)+uint64(element.Round)<<32) % printPrime, printBase}
 	}
 	left, right, ok := t.Operands(v)
 	if !ok {

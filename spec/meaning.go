@@ -70,6 +70,7 @@ func (m *Meaning) locate(row, slot int) (model.Index, int) {
 
 // Want is what an output slot must hold: input chunk Slot of each member from Begin up to but not End,
 // combined in that order. Slots with equal Wants must hold the same value.
+// For a [model.Custom] call it only points at a promise: that for chunk Slot of member Begin.
 type Want struct {
 	Begin, End model.Index
 	Slot       int
@@ -77,6 +78,9 @@ type Want struct {
 
 // Want returns what a slot of a member's output must hold. The slot must be below OutputLen.
 func (m *Meaning) Want(member model.Index, slot int) Want {
+	if m.row.Stated {
+		return Want{member, member + 1, slot}
+	}
 	if slot < m.lengths {
 		return Want{model.Index(slot), model.Index(slot) + 1, int(member)}
 	}
@@ -116,12 +120,25 @@ func (m *Meaning) Contributions(want Want) iter.Seq2[model.Index, int] {
 		end = m.Count
 	}
 	return func(yield func(model.Index, int) bool) {
+		if m.row.Stated {
+			m.yieldStated(want, yield)
+			return
+		}
 		for member := want.Begin; member < want.End; member++ {
 			for slot := want.Slot; slot < end; slot++ {
 				if !m.IsPadding(member, slot) && !yield(member, slot) {
 					return
 				}
 			}
+		}
+	}
+}
+
+func (m *Meaning) yieldStated(want Want, yield func(model.Index, int) bool) {
+	for _, element := range m.Expect[want.Begin][want.Slot] {
+		member, _ := m.Members.IndexOf(element.Rank)
+		if !yield(member, element.Slot) {
+			return
 		}
 	}
 }

@@ -51,12 +51,19 @@ const (
 type Terms struct {
 	operator Operator
 	terms    []term
-	// inputs holds, for each rank, its position in ranks and the values of its chunks.
-	inputs map[model.Rank]*rankInputs
-	ranks  []model.Rank
+	// inputs holds, for each rank in each round, its position in ranks and the values of its chunks.
+	inputs map[rankInRound]*rankInputs
+	ranks  []rankInRound
+	// latest is the entry of inputs that was last asked for.
+	latest *rankInputs
 	// others holds the combinations that did not fit in term.firstUse.
 	others map[[2]Value]Value
 	prints []fingerprint
+}
+
+type rankInRound struct {
+	rank  model.Rank
+	round int
 }
 
 type rankInputs struct {
@@ -77,7 +84,7 @@ type term struct {
 // NewTerms returns an empty table for one kind of operator.
 func NewTerms(operator Operator) *Terms {
 	return &Terms{operator: operator, terms: make([]term, Identity+1),
-		inputs: map[model.Rank]*rankInputs{}, others: map[[2]Value]Value{}}
+		inputs: map[rankInRound]*rankInputs{}, others: map[[2]Value]Value{}}
 }
 
 // Operator returns the kind of operator that the table was made for.
@@ -102,11 +109,16 @@ func (t *Terms) add(node term) Value {
 
 // Input returns the value that stands for a chunk of input.
 func (t *Terms) Input(element model.Element) Value {
-	of := t.inputs[element.Rank]
+	owner, of := rankInRound{element.Rank, element.Round}, t.latest
+	if of == nil || t.ranks[of.position] != owner {
+		of = t.inputs[owner]
+	}
 	if of == nil {
 		of = &rankInputs{position: Value(len(t.ranks))}
-		t.inputs[element.Rank], t.ranks = of, append(t.ranks, element.Rank)
+		t.inputs[owner] = of
+		t.ranks = append(t.ranks, owner)
 	}
+	t.latest = of
 	for len(of.values) <= element.Slot {
 		of.values = append(of.values, t.add(term{left: ^of.position, right: Value(len(of.values)), size: 1}))
 	}
@@ -151,7 +163,8 @@ func (t *Terms) Element(v Value) (model.Element, bool) {
 	if node.left >= 0 {
 		return model.Element{}, false
 	}
-	return model.Element{Rank: t.ranks[^node.left], Slot: int(node.right)}, true
+	owner := t.ranks[^node.left]
+	return model.Element{Rank: owner.rank, Slot: int(node.right), Round: owner.round}, true
 }
 
 // Operands returns the two sides of a value, if it is a combination.

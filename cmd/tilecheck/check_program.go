@@ -16,6 +16,8 @@ func addProgramFlags(cmd *cobra.Command, options *commands.ProgramOptions) {
 		"how many messages a program's connections hold; 0 is a rendezvous")
 	cmd.Flags().Var(flagOf(&options.Operator, "KIND", "float", spec.ParseOperator), "operator",
 		"what a program may assume: exact (any order), float (commutative only) or ordered (associative only)")
+	cmd.Flags().Var(flagOf(&options.Rounds, "N", "", parsePositive), "rounds",
+		"how many times a program runs back to back, with the same scratch and flags (default 1, or what its format needs)")
 }
 
 // parseConnectionSize returns nil for no bound.

@@ -41,7 +41,7 @@ func (f *exploredFlags) register(cmd *cobra.Command) {
 		"how many messages a link holds; 0 is a rendezvous (default unbounded)")
 	flags.Var(flagOf(&f.receive, "HOW", "fixed", parseChoice("fixed", "any")), "receive",
 		"a parent takes its children's values in a fixed order, or any: as they arrive")
-	flags.Var(flagOf(&e.Lowering.Rounds, "N", "1", parsePositive), "rounds", "how many collectives run back to back")
+	flags.Var(flagOf(&e.Lowering.Rounds, "N", "", parsePositive), "rounds", "how many collectives run back to back (default 1)")
 	flags.BoolVar(&e.Untagged, "untagged", false, "leave the round out of the plain protocol's messages")
 	flags.Var(flagOf(&e.Operator, "KIND", "float", spec.ParseOperator), "operator", "exact, float or ordered")
 	flags.Var(flagOf(&e.Crashes, "N", "", parseFaults), "crashes", "the most ranks that crash in a run")

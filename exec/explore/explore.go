@@ -25,7 +25,7 @@ func Check(ctx context.Context, m Model, o Options) ([]spec.Result, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome, system, err := s.search(ctx, o, new(int64(patience)), nil)
+	outcome, system, err := s.search(ctx, o, new(patience/max(1, s.moveCost)), nil)
 	if err != nil {
 		return nil, err
 	}

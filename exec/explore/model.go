@@ -27,6 +27,8 @@ type subject struct {
 	bound string
 	// relaxes says that a mailbox can show an order that FIFO links hide.
 	relaxes bool
+	// moveCost, if above 1, is how many moves of a plain model take as long as one of this.
+	moveCost int64
 	// system returns the model in its first state.
 	system func(context.Context, Options) (search.System, error)
 }

@@ -53,6 +53,9 @@ func (s Schedule) prepare(o Options) (subject, error) {
 	return prepared, err
 }
 
+// threadsPerMove is how many threads of a rank make each move as costly as one more move of a plain program.
+const threadsPerMove = 8
+
 type programModel struct {
 	*program.Program
 	deliverOnce bool
@@ -71,7 +74,14 @@ func (p *programModel) prepare(o Options) (subject, error) {
 	if err != nil {
 		return subject{}, err
 	}
+	p.Program, err = programs.WithEntries(p.Program)
+	if err != nil {
+		return subject{}, err
+	}
 	s := subject{bound: words.Count(len(p.Ranks), "rank"), relaxes: receivesFromAny(p.Program) && !o.hasFaults()}
+	for _, process := range p.Ranks {
+		s.moveCost = max(s.moveCost, int64(len(process.Threads)/threadsPerMove))
+	}
 	var fixed []spec.Law
 	for _, law := range programs.Laws(p.Program, o.Operator) {
 		if law.Family() == "call" || law == spec.ProgramBounds || law == spec.ProgramLengthsFirst {
@@ -130,17 +140,30 @@ func (p *programModel) system(ctx context.Context, o Options) (search.System, er
 	if buffer := o.buffer(); buffer != nil {
 		config.Buffer = *buffer
 	}
-	config.OneRun = o.uses(OneRun) && sharesMemory(p.Program) && p.oneRunDecides(ctx, o)
+	// Receives that add straight into one place are left to the fold, which needs no run of the data checker.
+	config.ScratchVaries = hasStep(p.Program, func(step *program.Step) bool {
+		return step.Kind == program.Receive && step.From == program.Any
+	}) && p.oneRunDecides(ctx, o)
+	config.OneRun = o.uses(OneRun) && (config.ScratchVaries || sharesMemory(p.Program) && p.oneRunDecides(ctx, o))
 	return threads.New(config)
 }
 
 // oneRunDecides reports whether the matches are fixed and there is no race. The data checker says that it
 // cannot tell when timing picks a match, and a finding about data does not depend on timing.
 func (p *programModel) oneRunDecides(ctx context.Context, o Options) bool {
-	if o.hasFaults() || receivesFromAny(p.Program) || o.Network == Unordered && canOvertake(p.Program) {
+	if o.hasFaults() || o.Network == Unordered && canOvertake(p.Program) {
 		return false
 	}
-	return !slices.ContainsFunc(p.check(ctx, o), func(f spec.Finding) bool { return f.Unsure || f.Law.Family() != "data" })
+	varies := func(f spec.Finding) bool { return f.Unsure || f.Law.Family() != "data" }
+	if !receivesFromAny(p.Program) {
+		return !slices.ContainsFunc(p.check(ctx, o), varies)
+	}
+	// The data checker does not mind the order of a floating-point sum, which here is a second result.
+	if o.Operator == spec.Float {
+		ordered, _ := programs.Run(ctx, p.Program, programs.Assumptions{Operator: spec.Ordered, Buffer: o.buffer()})
+		return !slices.ContainsFunc(ordered.Findings, varies)
+	}
+	return !slices.ContainsFunc(p.check(ctx, o), varies)
 }
 
 // canOvertake reports whether two messages have the same ends, channel and tag.
@@ -183,5 +206,5 @@ func receivesFromAny(p *program.Program) bool {
 // comes down to one run by itself, and the data checker need not be asked.
 func sharesMemory(p *program.Program) bool {
 	return slices.ContainsFunc(p.Ranks, func(rank program.Process) bool { return len(rank.Threads) > 1 }) ||
-		hasStep(p, func(step *program.Step) bool { return step.Lend })
+		hasStep(p, func(step *program.Step) bool { return step.Lend || step.Kind.OneSided() })
 }

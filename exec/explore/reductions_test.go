@@ -100,6 +100,11 @@ func TestAgreesWithTheDataChecker(t *testing.T) {
 			continue
 		}
 		results := testkit.Must(explore.Check(t.Context(), explore.Program{Program: p}, o))
+		results = slices.DeleteFunc(results, func(r spec.Result) bool { return r.Law == spec.ExploreOneResult })
+		if want == spec.Violated && o.Network == explore.Mailbox && spec.Overall(results) == spec.Holds &&
+			slices.ContainsFunc(report.Findings, programs.TimingDecides) {
+			continue // a mailbox may not allow the checker's run
+		}
 		verdicts[want]++
 		if spec.Overall(results) != want {
 			t.Errorf("seed %d, %+v: the explorer finds %v broken, and the data checker says %q",

@@ -42,6 +42,8 @@ type Row struct {
 	Tree bool
 	// Lengths is true if each buffer starts with one length for each member, ahead of the blocks.
 	Lengths bool
+	// Stated is true if each call lists what its outputs must hold, in place of Sources.
+	Stated bool
 }
 
 // Buffer is the shape of the input or the output.
@@ -83,6 +85,9 @@ func Of[Name ~string](name Name) *Row {
 		if row.Name == string(name) {
 			return row
 		}
+	}
+	if string(name) == custom.Name {
+		return custom
 	}
 	return unknown
 }
@@ -127,7 +132,9 @@ func (r *Row) Blocked() bool { return r.Input.Blocks == Each || r.Output.Blocks 
 func (r *Row) Pairwise() bool { return r.Input.Blocks == Pairs }
 
 // SameForAll reports whether every member gets an output, and all get the same.
-func (r *Row) SameForAll() bool { return !r.Output.RootOnly && !r.Input.PerMember() && !r.Prefix }
+func (r *Row) SameForAll() bool {
+	return !r.Output.RootOnly && !r.Input.PerMember() && !r.Prefix && !r.Stated
+}
 
 // OneBuffer is true of a collective whose root sends the very buffer that the others receive into.
 func (r *Row) OneBuffer() bool { return r.Input == Buffer{Blocks: Whole, RootOnly: true} }

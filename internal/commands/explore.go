@@ -46,6 +46,10 @@ type explored struct {
 	broken []spec.Result
 	// idle stands in for the results of a search when every member is down, and so there is no model.
 	idle []spec.Result
+	// bounds are added to the bound of each result.
+	bounds []string
+	// stored, if set, makes the model of a part that is not searched. Only stories that were saved earlier name it.
+	stored func() (explore.Model, error)
 }
 
 // Run explores. It also returns the counterexample with the shortest story, if there is one.
@@ -73,6 +77,7 @@ func (e Exploration) Run(ctx context.Context) (reports.Report, *storyfile.Story,
 		}
 		for _, result := range slices.Concat(part.broken, found) {
 			result.Subject = part.subject
+			result.Bound = strings.Join(append([]string{result.Bound}, part.bounds...), ", ")
 			if result.Verdict == spec.Violated {
 				result.Replay = e.replay()
 			}
@@ -94,7 +99,14 @@ func (e Exploration) Replay(ctx context.Context, name string, story storyfile.St
 	if story.Part < 0 || story.Part >= len(parts) {
 		return reports.Report{}, fmt.Errorf("there is no part %d", story.Part)
 	}
-	result, err := explore.Replay(ctx, parts[story.Part].model, e.Options, story.Counterexample)
+	m := parts[story.Part].model
+	if stored := parts[story.Part].stored; stored != nil {
+		m, err = stored()
+		if err != nil {
+			return reports.Report{}, err
+		}
+	}
+	result, err := explore.Replay(ctx, m, e.Options, story.Counterexample)
 	if err != nil {
 		return reports.Report{}, err
 	}
@@ -153,7 +165,7 @@ func (e Exploration) models(ctx context.Context) ([]explored, error) {
 		case files.Schedules:
 			more, err = e.scheduleModels(noun)
 		case files.Program:
-			more, err = e.programModels(subject.Name, noun.Program)
+			more, err = e.programModels(subject.Name, noun)
 		default:
 			panic(fmt.Sprintf("no model stands for a %T", noun))
 		}
@@ -210,22 +222,4 @@ func (e Exploration) scheduleModels(schedules files.Schedules) (parts []explored
 		parts[0].subject = e.Source.Name
 	}
 	return parts, err
-}
-
-// programModels gives the program itself and, if there are several rounds, the program repeated.
-func (e Exploration) programModels(subject string, p *program.Program) ([]explored, error) {
-	if e.Lowering.AnyOrder || e.Untagged {
-		return nil, e.placed(errors.New("a program has its own tags and receives, so it takes no --receive any or --untagged"))
-	}
-	parts := []explored{{subject: subject, model: explore.Program{Program: p}}}
-	rounds := e.Lowering.Rounds
-	if rounds <= 1 {
-		return parts, nil
-	}
-	repeated, err := backToBack(p, rounds)
-	if err != nil {
-		return nil, e.placed(err)
-	}
-	subject += fmt.Sprintf(", %d rounds", rounds)
-	return append(parts, explored{subject: subject, model: explore.Program{Program: repeated}}), nil
 }

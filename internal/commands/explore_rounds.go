@@ -1,20 +1,48 @@
 package commands
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/exec/explore"
+	"github.com/tilecheck/tilecheck/internal/check/programs"
+	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 )
 
-// backToBack returns a program that runs p several times, on fresh inputs and outputs but with the same
-// scratch and tags. A rank starts a round when all its threads have ended the one before.
-//
-// It does not stand in for p, which must be explored too: here a range past the end of a buffer lands
-// in the next round's, and the end of a round releases every dependency.
+// programModels gives the program itself and, if there are several rounds, the program repeated.
+func (e Exploration) programModels(subject string, file files.Program) ([]explored, error) {
+	if e.Lowering.AnyOrder || e.Untagged {
+		return nil, e.placed(errors.New("a program has its own tags and receives, so it takes no --receive any or --untagged"))
+	}
+	once := explored{subject: subject, model: explore.Program{Program: file.Program}, bounds: file.Assumes}
+	rounds := cmp.Or(e.Lowering.Rounds, file.Rounds, 1)
+	if rounds == 1 {
+		once.bounds = programBounds(file, 1)
+		return []explored{once}, nil
+	}
+	repeated, err := file.Repeat(rounds)
+	if err != nil {
+		return nil, e.placed(err)
+	}
+	subject += fmt.Sprintf(", %d rounds", rounds)
+	stored := func() (explore.Model, error) {
+		p, err := backToBack(file.Program, rounds)
+		return explore.Program{Program: p}, err
+	}
+	return []explored{
+		once,
+		{subject: subject, stored: stored},
+		{subject: subject, model: explore.Program{Program: repeated}, bounds: file.Assumes},
+	}, nil
+}
+
+// backToBack numbers the steps of a repeated program as part 1 of a story does. Each round has buffers and calls
+// of its own, and a rank starts a round when all its threads have ended the one before.
 func backToBack(p *program.Program, rounds int) (*program.Program, error) {
 	layout, err := p.Layout()
 	if err != nil {
@@ -26,6 +54,9 @@ func backToBack(p *program.Program, rounds int) (*program.Program, error) {
 	}
 	if rounds > program.MaxChunks/size {
 		return nil, fmt.Errorf("%d rounds are past a program's limit of %s chunks", rounds, words.Limit(program.MaxChunks))
+	}
+	if programs.IsOneSided(p) {
+		return nil, errors.New("a one-sided program has no part 1")
 	}
 	all := *p
 	all.Calls, all.Ranks = slices.Repeat(p.Calls, rounds), slices.Clone(p.Ranks)

@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/tilecheck/tilecheck/model"
@@ -35,7 +36,7 @@ func (r StandardRequest) Program() (*program.Program, error) {
 	}
 	if r.Count != nil {
 		call.Count = *r.Count
-	} else if call.Op == model.AllReduce && (algorithm.Name == "ring" || algorithm.Name == "halving-doubling") {
+	} else if call.Op == model.AllReduce && slices.Contains([]string{"ring", "halving-doubling", "two-shot"}, algorithm.Name) {
 		call.Count = min(r.Members.Len(), model.MaxCount) // they cut the data into pieces
 	}
 	if r.Counts != "" {

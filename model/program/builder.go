@@ -41,8 +41,8 @@ func (b *Builder) Thread(rank model.Rank) *ThreadBuilder {
 
 // Build returns the program, or why it cannot be run.
 func (b *Builder) Build() (*Program, error) {
-	for r := range b.program.Ranks {
-		b.program.Ranks[r].Scratch = b.program.Ranks[r].ScratchUsed()
+	for r, used := range b.program.ScratchUsed() {
+		b.program.Ranks[r].Scratch = used
 	}
 	if err := b.program.Validate(); err != nil {
 		return nil, err
@@ -50,7 +50,7 @@ func (b *Builder) Build() (*Program, error) {
 	return &b.program, nil
 }
 
-// AnyRank stands for [Any] as the rank to receive from.
+// AnyRank stands for [Any] as the rank to receive from, or as the peer of a flush or a fence.
 const AnyRank model.Rank = -1
 
 // ThreadBuilder appends steps to one thread. Each method returns the new step, whose other fields, such as

@@ -44,6 +44,9 @@ var errTooManyChunks = fmt.Errorf("the buffers hold more than the limit of %s ch
 
 // Layout validates the program and places its buffers.
 func (p *Program) Layout() (*Layout, error) {
+	if p.once != nil {
+		return p.once.Layout()
+	}
 	if len(p.Calls) == 0 {
 		return nil, errors.New("the program has no call")
 	}
@@ -57,8 +60,8 @@ func (p *Program) Layout() (*Layout, error) {
 	if err := p.validateSteps(); err != nil {
 		return nil, err
 	}
-	for r := range p.Ranks {
-		if err := l.place(&p.Ranks[r], &l.buffers[r]); err != nil {
+	for r, used := range p.ScratchUsed() {
+		if err := l.place(&p.Ranks[r], &l.buffers[r], used); err != nil {
 			return nil, err
 		}
 	}
@@ -99,7 +102,7 @@ func (l *Layout) measure(p *Program) error {
 	return nil
 }
 
-func (l *Layout) place(process *Process, buffers *[3]extent) error {
+func (l *Layout) place(process *Process, buffers *[3]extent, scratchUsed int) error {
 	in, out, scratch := &buffers[Input], &buffers[Output], &buffers[Scratch]
 	shift := out.length
 	if process.InPlace {
@@ -114,29 +117,58 @@ func (l *Layout) place(process *Process, buffers *[3]extent) error {
 	out.start = l.Cells + max(0, -shift)
 	in.start = out.start + shift
 	*scratch = extent{max(in.start+in.length, out.start+out.length), process.Scratch}
-	l.Cells = scratch.start
-	if process.Scratch > 0 {
-		l.Cells += min(process.Scratch, process.ScratchUsed())
-	}
+	l.Cells = scratch.start + min(process.Scratch, scratchUsed)
 	if l.Cells > MaxChunks {
 		return errTooManyChunks
 	}
 	return nil
 }
 
-// ScratchUsed returns the least scratch that holds every chunk that the steps touch.
+// ScratchUsed returns the least scratch that holds every chunk of it that the rank's own steps touch.
 func (p *Process) ScratchUsed() int {
+	const own = Any // no peer of a step that moves data
 	used := 0
+	p.eachScratchUse(own, func(rank model.Index, end int) {
+		if rank == own {
+			used = max(used, end)
+		}
+	})
+	return used
+}
+
+// ScratchUsed returns, for each rank, the least scratch that holds every chunk that it or its peers touch.
+func (p *Program) ScratchUsed() []int {
+	used := make([]int, len(p.Ranks))
+	for r := range p.Ranks {
+		p.Ranks[r].eachScratchUse(model.Index(r), func(rank model.Index, end int) {
+			if rank >= 0 && int(rank) < len(used) {
+				used[rank] = max(used[rank], end)
+			}
+		})
+	}
+	return used
+}
+
+// eachScratchUse visits the end of each range of scratch that a step touches in any round, and whose it is.
+func (p *Process) eachScratchUse(own model.Index, visit func(rank model.Index, end int)) {
 	for _, thread := range p.Threads {
 		for s := range thread {
 			step := &thread[s]
-			if step.Src.Buffer == Scratch && step.Kind.Reads() {
-				used = max(used, int(step.Src.Offset)+step.Len())
+			note := func(touched bool, rank model.Index, slots ...Slot) {
+				for _, slot := range slots {
+					if touched && slot.Buffer == Scratch {
+						visit(rank, int(slot.Offset)+step.Len())
+					}
+				}
 			}
-			if step.Dst.Buffer == Scratch && step.Kind.Writes() {
-				used = max(used, int(step.Dst.Offset)+step.Len())
+			if step.Src.Buffer == Scratch || step.Dst.Buffer == Scratch {
+				note(step.Kind.Reads(), step.SrcRank(own), step.Src)
+				note(step.Kind.Writes(), step.DstRank(own), step.Dst)
+			}
+			if step.Detail != nil && len(step.Detail.Srcs)+len(step.Detail.Dsts) > 0 {
+				note(step.Kind.Reads(), step.SrcRank(own), step.Detail.Srcs...)
+				note(step.Kind.Writes(), step.DstRank(own), step.Detail.Dsts...)
 			}
 		}
 	}
-	return used
 }

@@ -16,11 +16,13 @@ type Values[V any] interface {
 // of connections or of whose turn it is.
 type Machine[V any] struct {
 	*Layout
-	// Memory is indexed by [Cell]. A driver may save, restore and hash it.
+	// Memory is indexed by [Cell]. A driver may save, restore and hash it. A repeated program has one more
+	// row of cells for each round, which records what each rank returned.
 	Memory []V
 	// OnWrite, if set, is told of each write just before it is made.
 	OnWrite func(cell Cell, before, after V)
 	values  Values[V]
+	ranks   []Process
 	result  []V
 }
 
@@ -30,7 +32,7 @@ func NewMachine[V any](p *Program, values Values[V]) (*Machine[V], error) {
 	if err != nil {
 		return nil, err
 	}
-	m := &Machine[V]{Layout: layout, Memory: make([]V, layout.Cells), values: values}
+	m := &Machine[V]{Layout: layout, Memory: make([]V, layout.Cells*(1+p.rounds)), values: values, ranks: p.Ranks}
 	undefined := values.Undefined()
 	for cell := range m.Memory {
 		m.Memory[cell] = undefined
@@ -58,8 +60,15 @@ func (m *Machine[V]) Get(rank model.Index, slot Slot) V {
 // A step reads all that it needs before it writes. A write out of bounds is dropped. A message that is too
 // long is cut, and one that is too short leaves the rest of Dst alone.
 //
-// For a send that lends its buffer, call Do when the message is received, not when it is sent.
+// For a send that lends its buffer, call Do when the message is received, not when it is sent. For a put or a
+// get, call it when the copy is made; a put that is given a message writes that in place of Src.
 func (m *Machine[V]) Do(rank model.Index, step *Step, message []V) []V {
+	switch step.Kind {
+	case Enter:
+		m.enter(rank, step.Detail.round)
+	case Return:
+		m.keep(rank, step.Detail.round)
+	}
 	count := step.Len()
 	if step.Kind.Receives() {
 		count = min(count, len(message))
@@ -70,7 +79,7 @@ func (m *Machine[V]) Do(rank model.Index, step *Step, message []V) []V {
 	}
 	if step.Kind.Writes() {
 		for i, value := range result {
-			m.set(rank, step.Dst.Plus(i), value)
+			m.set(step.DstRank(rank), step.Dst.Plus(i), value)
 		}
 	}
 	for len(result) < step.Len() {
@@ -85,12 +94,17 @@ func (m *Machine[V]) compute(rank model.Index, step *Step, message []V, i int) V
 	switch step.Kind {
 	case Clear:
 		return m.values.Identity()
-	case Send, Copy:
+	case Send, Copy, Store, Load, Get:
+		return m.Get(step.SrcRank(rank), step.Src.Plus(i))
+	case Put:
+		if message != nil {
+			return message[i]
+		}
 		return m.Get(rank, step.Src.Plus(i))
 	case Receive, ReceiveSend:
 		return message[i]
-	case Combine:
-		left, right = m.Get(rank, step.Dst.Plus(i)), m.Get(rank, step.Src.Plus(i))
+	case Combine, LoadCombine:
+		left, right = m.Get(rank, step.Dst.Plus(i)), m.Get(step.SrcRank(rank), step.Src.Plus(i))
 	default:
 		left, right = m.Get(rank, step.Src.Plus(i)), message[i]
 	}
@@ -101,10 +115,12 @@ func (m *Machine[V]) compute(rank model.Index, step *Step, message []V, i int) V
 }
 
 func (m *Machine[V]) set(rank model.Index, slot Slot, value V) {
-	cell, ok := m.Cell(rank, slot)
-	if !ok {
-		return
+	if cell, ok := m.Cell(rank, slot); ok {
+		m.setCell(cell, value)
 	}
+}
+
+func (m *Machine[V]) setCell(cell Cell, value V) {
 	if m.OnWrite != nil {
 		m.OnWrite(cell, m.Memory[cell], value)
 	}

@@ -1,6 +1,7 @@
 package program
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 
@@ -21,6 +22,14 @@ type Program struct {
 	Labels map[model.Element]string
 	// ThreadNoun is what messages call a thread, such as "tb". Empty means "thread".
 	ThreadNoun string
+	// ChunkBytes and MessageBits, if both are above 0, demand that the bytes that one step moves between ranks fit
+	// a signed integer of that width.
+	ChunkBytes  int64
+	MessageBits int
+
+	// once is the program that Repeat made this one from, if it did.
+	once   *Program
+	rounds int
 }
 
 // Process is one rank's part of a program.
@@ -47,16 +56,34 @@ func (p *Program) Step(id StepID) *Step { return &p.Ranks[id.Rank].Threads[id.Th
 
 // Where names a step in the user's terms: "rank 3 thread 1 step 2 (line 40)".
 func (p *Program) Where(id StepID) string {
-	process := &p.Ranks[id.Rank]
+	process, step := &p.Ranks[id.Rank], p.Step(id)
+	origin, round, own := p.Origin(id)
 	text := fmt.Sprintf("rank %d", process.Rank)
-	if p.ThreadNoun != "" {
-		text += fmt.Sprintf(" %s %d", p.ThreadNoun, id.Thread)
-	} else if len(process.Threads) > 1 {
-		text += fmt.Sprintf(" thread %d", id.Thread)
+	thread := ""
+	if p.ThreadNoun != "" || len(process.Threads) > 1 {
+		thread = fmt.Sprintf(" %s %d", cmp.Or(p.ThreadNoun, "thread"), id.Thread)
 	}
-	text += fmt.Sprintf(" step %d", id.Step)
-	if line := p.Step(id).Line; line > 0 {
-		text += fmt.Sprintf(" (line %d)", line)
+	switch {
+	case step.Kind == Enter:
+		text += "'s entry"
+	case step.Kind == Return:
+		text += "'s return"
+	case !own && origin.Step < 0:
+		text = "the start of " + text + thread
+	case !own:
+		text = "the end of " + text + thread
+	case step.Detail != nil && step.Detail.Name != "":
+		text += " " + step.Detail.Name
+	default:
+		text += fmt.Sprintf("%s step %d", thread, origin.Step)
+	}
+	if step.Detail != nil && step.Detail.At != "" {
+		text += " (" + words.Printable(step.Detail.At) + ")"
+	} else if step.Line > 0 {
+		text += fmt.Sprintf(" (line %d)", step.Line)
+	}
+	if p.rounds > 1 {
+		text += fmt.Sprintf(" in round %d", round)
 	}
 	return text
 }
@@ -127,6 +154,11 @@ func (p *Program) validateStep(process *Process, step *Step) error {
 	switch {
 	case step.Kind >= kinds || step.Src.Buffer > Scratch || step.Dst.Buffer > Scratch:
 		return errors.New("there is no such kind of step or buffer")
+	case step.Kind >= Enter && p.once == nil:
+		return errors.New("a program has no steps of its own to enter or return")
+	case step.Kind.OneSided() && (step.Kind.HasFrom() && outside(step.From) || step.Kind.HasTo() && outside(step.To) &&
+		(step.To != Any || step.Kind != Flush && step.Kind != Fence)):
+		return errors.New("its peer is not one rank of the program")
 	case step.Kind.Sends() && outside(step.To):
 		return errors.New("it sends to a rank that the program does not have")
 	case step.Kind.Receives() && step.From != Any && outside(step.From):
@@ -142,5 +174,8 @@ func (p *Program) validateStep(process *Process, step *Step) error {
 			return fmt.Errorf("it waits for step %d of thread %d, which the rank does not have", on.Step, on.Thread)
 		}
 	}
-	return nil
+	if step.Detail == nil && !step.Kind.OneSided() {
+		return nil
+	}
+	return step.validateDetail()
 }

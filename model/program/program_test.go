@@ -106,7 +106,7 @@ func TestValidate(t *testing.T) {
 	}
 	for want, changes := range map[string][]func(P){
 		"<nil>": {shift(2), shift(-2), after(0, 0), scratch(1<<26 - 4), step(program.Step{Kind: program.Send, Count: 1 << 26})},
-		"rank 7 thread 1 step 0 (line 1): there is no such kind": {step(program.Step{Kind: 10, Line: 1}),
+		"rank 7 thread 1 step 0 (line 1): there is no such kind": {step(program.Step{Kind: 99, Line: 1}),
 			step(program.Step{Src: program.Slot{Buffer: 3}, Line: 1}), step(program.Step{Dst: program.Slot{Buffer: 3}, Line: 1})},
 		"rank 7 tb 0 step 0: only a plain send": {func(p P) { p.ThreadNoun, p.Ranks[0].Threads[0][0].Lend = "tb", true }},
 		"it sends to a rank":                    {step(program.Step{Kind: program.Send, To: 1}), step(program.Step{Kind: program.Send, To: -1})},

@@ -52,6 +52,9 @@ func Algorithms() []Algorithm {
 		{Name: "pairwise", Op: model.ReduceScatter, Variable: true, write: member.pairwiseReduceScatter, dense: 2},
 		{Name: "hierarchy", Op: model.AllReduce, RankOrder: true, write: member.hierarchyAllReduce},
 		{Name: "hierarchy", Op: model.AllGather, Variable: true, write: member.hierarchyAllGather},
+		{Name: "one-shot", Op: model.AllReduce, RankOrder: true, write: member.oneShotAllReduce, dense: 3},
+		{Name: "two-shot", Op: model.AllReduce, RankOrder: true, write: member.twoShotAllReduce, dense: 4},
+		{Name: "packets", Op: model.AllGather, Variable: true, write: member.packetAllGather, dense: 12},
 	}
 }
 

@@ -32,6 +32,7 @@ func (numbers) Combine(l, r number) number { return number{l.a * r.a, l.a*r.b + 
 func runPlainly(p *program.Program, values numbers) error {
 	m := testkit.Must(program.NewMachine[number](p, values))
 	next, queues, left := make([]int, len(p.Ranks)), map[[3]int][][]number{}, 0
+	flags := map[string]int64{}
 	for _, step := range p.Steps {
 		left += 1 + map[bool]int{true: 1}[step.Kind.Sends()]
 	}
@@ -40,6 +41,16 @@ func runPlainly(p *program.Program, values numbers) error {
 		for r, process := range p.Ranks {
 			for ; next[r] < len(process.Threads[0]); next[r], left = next[r]+1, left-1 {
 				step := &process.Threads[0][next[r]]
+				if flag := step.Flag(); flag != nil {
+					name := fmt.Sprint(step.To, flag.Name)
+					if step.Kind == program.Wait {
+						name = fmt.Sprint(r, flag.Name)
+					}
+					if step.Kind == program.Wait && !flag.Admits(flags[name]) {
+						break
+					}
+					flags[name] = flag.Apply(flags[name])
+				}
 				var message []number
 				if in := [3]int{int(step.From), r, int(step.Tag)}; step.Kind.Receives() {
 					if len(queues[in]) == 0 || len(queues[in][0]) != step.Len() {
@@ -132,14 +143,14 @@ func TestAlgorithmsSendWhatTheyAreKnownFor(t *testing.T) {
 	for _, a := range program.Algorithms() {
 		messages, chunks := 0, 0
 		for _, step := range testkit.Must(a.Program(model.Call{Op: a.Op, Members: testkit.Must(model.RowMajor(8)), Count: 8})).Steps {
-			if step.Kind.Sends() {
+			if step.Kind.Sends() || step.Kind.OneSided() && step.Len() > 0 {
 				messages, chunks = messages+1, chunks+step.Len()
 			}
 		}
 		got = append(got, fmt.Sprint(messages, "/", chunks))
 	}
 	const want = "112/112 56/448 56/448 24/192 24/448 17/136 24/192 48/112 24/448 24/448 24/768 " +
-		"7/56 7/56 7/96 7/96 56/448 112/504 56/448 14/112 14/528"
+		"7/56 7/56 7/96 7/96 56/448 112/504 56/448 14/112 14/528 64/512 128/128 56/448"
 	if strings.Join(got, " ") != want {
 		t.Error(got)
 	}
@@ -152,7 +163,7 @@ func TestAlgorithmRefusals(t *testing.T) {
 		n    int
 		want string
 	}{
-		{"star", model.Call{Op: model.Scan}, 2, "they are ring, recursive-doubling, halving-doubling, bruck, binomial, pairwise and hierarchy"},
+		{"star", model.Call{Op: model.Scan}, 2, "they are ring, recursive-doubling, halving-doubling, bruck, binomial, pairwise, hierarchy, one-shot, two-shot and packets"},
 		{"bruck", model.Call{Op: model.Scan}, 2, "bruck does allgather and alltoall, not scan"},
 		{"bruck", model.Call{Op: model.AllToAll, Matrix: [][]int{{1}}}, 1, "does not take variable counts"},
 		{"ring", model.Call{Op: model.AllReduce, Whole: true}, 2, "chunk by chunk"},

@@ -49,28 +49,65 @@ const (
 	ReceiveCombine                    // dst = src + m
 	ReceiveCombineSend                // dst = src + m, and sends it
 	ReceiveCombineForward             // sends src + m, and keeps nothing
+
+	Store       // the peer's dst = src
+	Load        // dst = the peer's src
+	LoadCombine // dst = dst + the peer's src
+	Put         // a Store that is made at any later time
+	Get         // a Load that is made at any later time
+	Flush       // waits for earlier puts, gets and signals with the peer
+	Fence       // puts later puts and signals to the peer behind earlier ones
+	Signal      // changes a flag of the peer
+	Wait        // blocks until a flag of its own rank has a value
+
+	Enter  // gives the rank fresh inputs and an unwritten output; only [Program.Repeat] writes one
+	Return // hands the output to the caller; only [Program.Repeat] writes one
 	kinds
 )
 
-func (k Kind) String() string {
-	return [...]string{"nop", "send", "receive", "copy", "combine", "clear", "receive-send", "receive-combine",
-		"receive-combine-send", "receive-combine-forward"}[k]
-}
+var kindNames = [kinds]string{"nop", "send", "receive", "copy", "combine", "clear", "receive-send", "receive-combine",
+	"receive-combine-send", "receive-combine-forward", "store", "load", "load-combine", "put", "get", "flush", "fence",
+	"signal", "wait", "enter", "return"}
+
+func (k Kind) String() string { return kindNames[k] }
+
+// Sets of kinds, with a bit for each.
+const (
+	fused     = 1<<ReceiveCombine | 1<<ReceiveCombineSend | 1<<ReceiveCombineForward
+	receiving = 1<<Receive | 1<<ReceiveSend | fused
+	sending   = 1<<Send | 1<<ReceiveSend | 1<<ReceiveCombineSend | 1<<ReceiveCombineForward
+	combining = 1<<Combine | 1<<LoadCombine | fused
+	pulling   = 1<<Load | 1<<LoadCombine | 1<<Get
+	pushing   = 1<<Store | 1<<Put
+	reading   = 1<<Send | 1<<Copy | combining | pulling | pushing
+	writing   = (1<<Copy | 1<<Clear | receiving | combining | pulling | pushing) &^ (1 << ReceiveCombineForward)
+)
+
+func (k Kind) in(set uint32) bool { return set>>k&1 != 0 }
 
 // Receives reports whether a step of this kind takes a message.
-func (k Kind) Receives() bool { return k == Receive || k >= ReceiveSend }
+func (k Kind) Receives() bool { return k.in(receiving) }
 
 // Sends reports whether a step of this kind sends a message.
-func (k Kind) Sends() bool { return k == Send || k == ReceiveSend || k >= ReceiveCombineSend }
+func (k Kind) Sends() bool { return k.in(sending) }
 
 // Combines reports whether a step of this kind applies the operator.
-func (k Kind) Combines() bool { return k == Combine || k >= ReceiveCombine }
+func (k Kind) Combines() bool { return k.in(combining) }
 
-// Reads reports whether a step of this kind reads Src. A [Combine] reads Dst as well.
-func (k Kind) Reads() bool { return k == Send || k == Copy || k.Combines() }
+// Reads reports whether a step of this kind reads Src. A [Combine] or a [LoadCombine] reads Dst as well.
+func (k Kind) Reads() bool { return k.in(reading) }
 
 // Writes reports whether a step of this kind writes Dst.
-func (k Kind) Writes() bool { return k != Nop && k != Send && k != ReceiveCombineForward }
+func (k Kind) Writes() bool { return k.in(writing) }
+
+// OneSided reports whether a step of this kind uses a peer's memory or a flag, or orders steps that do.
+func (k Kind) OneSided() bool { return k >= Store && k <= Wait }
+
+// HasFrom reports whether a step of this kind uses From.
+func (k Kind) HasFrom() bool { return k.in(receiving | pulling) }
+
+// HasTo reports whether a step of this kind uses To.
+func (k Kind) HasTo() bool { return k.in(sending | pushing | 1<<Flush | 1<<Fence | 1<<Signal) }
 
 // Tag labels a message. A receive takes the oldest message with its own tag.
 type Tag int32
@@ -79,6 +116,7 @@ type Tag int32
 type Channel int32
 
 // Any makes a step receive from whichever rank has a message with the right channel and tag.
+// As the peer of a [Flush] or a [Fence], it stands for every peer.
 const Any model.Index = -1
 
 // Place names a step of the same rank by its thread and its position there, both from 0.
@@ -106,11 +144,29 @@ type Step struct {
 	Line int32
 	// After holds the step back until each of these threads has published that step or a later one.
 	After []Place
+	// Detail holds what few steps need, or is nil. Steps may share one.
+	Detail *Detail
+}
+
+// SrcRank returns the rank that has Src, for a step of the given rank.
+func (s *Step) SrcRank(own model.Index) model.Index {
+	if s.Kind.in(pulling) {
+		return s.From
+	}
+	return own
+}
+
+// DstRank returns the rank that has Dst, for a step of the given rank.
+func (s *Step) DstRank(own model.Index) model.Index {
+	if s.Kind.in(pushing) {
+		return s.To
+	}
+	return own
 }
 
 // Len returns the number of chunks that the step moves, which is 0 for a negative count.
 func (s *Step) Len() int {
-	if s.Kind == Nop {
+	if !s.Kind.in(reading | writing) {
 		return 0
 	}
 	return max(0, int(s.Count))

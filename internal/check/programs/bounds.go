@@ -19,29 +19,33 @@ func InBounds(p *program.Program, layout *program.Layout) (findings spec.Finding
 			return p.Where(id) + " " + what
 		})
 	}
-	checkRange := func(id program.StepID, verb string, first program.Slot, count int) {
-		length := layout.Len(id.Rank, first.Buffer)
+	checkRange := func(id program.StepID, verb string, owner model.Index, first program.Slot, count int) {
+		length := layout.Len(owner, first.Buffer)
 		if count == 0 || first.Offset >= 0 && int(first.Offset)+count <= length {
 			return
 		}
 		if first.Offset >= 0 {
 			first = first.Buffer.At(max(length, int(first.Offset)))
 		}
+		chunk, whose := first.String(), "this"
+		if owner != id.Rank {
+			chunk, whose = fmt.Sprintf("rank %d's %v", p.Ranks[owner].Rank, first), "that"
+		}
 		if length == 0 && first.Buffer != program.Scratch {
-			blame(id, "no-buffer", fmt.Sprintf("%s %v, but the collective gives this rank no %v", verb, first, first.Buffer))
+			blame(id, "no-buffer", fmt.Sprintf("%s %v, but the collective gives %s rank no %v", verb, chunk, whose, first.Buffer))
 		} else {
-			blame(id, "out-of-bounds", fmt.Sprintf("%s %v, but the buffer has %s", verb, first, words.Count(length, "chunk")))
+			blame(id, "out-of-bounds", fmt.Sprintf("%s %v, but the buffer has %s", verb, chunk, words.Count(length, "chunk")))
 		}
 	}
 	for id, step := range p.Steps {
-		if step.Count < 0 && step.Kind != program.Nop {
+		if step.Count < 0 && (step.Kind.Reads() || step.Kind.Writes()) {
 			blame(id, "negative-count", fmt.Sprintf("has a count of %d", step.Count))
 		}
 		if step.Kind.Reads() {
-			checkRange(id, "reads", step.Src, step.Len())
+			checkRange(id, "reads", step.SrcRank(id.Rank), step.Src, step.Len())
 		}
 		if step.Kind.Writes() {
-			checkRange(id, "writes", step.Dst, step.Len())
+			checkRange(id, "writes", step.DstRank(id.Rank), step.Dst, step.Len())
 		}
 	}
 	return findings

@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -25,6 +26,8 @@ type checker struct {
 	// exchanges is true, by call, of one that sends lengths ahead of its blocks. lengths follows those.
 	exchanges []bool
 	lengths   lengthWatch
+	// unfixed says why timing decides which signals end a wait, if it does.
+	unfixed string
 }
 
 func newChecker(ctx context.Context, p *program.Program, assume Assumptions) (*checker, error) {
@@ -49,7 +52,7 @@ func (c *checker) start(ctx context.Context, p *program.Program) error {
 		assume:    c.assume,
 		machine:   machine,
 		judge:     judge,
-		writer:    slices.Repeat([]stepNo{noStep}, machine.Cells),
+		writer:    slices.Repeat([]stepNo{noStep}, len(machine.Memory)),
 		maker:     make([]stepNo, terms.Len(), 2*terms.Len()),
 	}
 	for _, call := range p.Calls {
@@ -84,6 +87,7 @@ func (c *checker) check() ProgramReport {
 	if c.assume.Buffer != nil && c.capacity > *c.assume.Buffer {
 		if c.finished() {
 			undecidedIfStuck = c.lawsBroken(order, leftovers)
+			choice = cmp.Or(choice, c.unfixed)
 		}
 		c.rerunWithinBuffer()
 		order = newHappensBefore(c.scheduler)
@@ -94,11 +98,12 @@ func (c *checker) check() ProgramReport {
 
 	c.findings = append(c.findings, stuck.findings...)
 	raced := c.judgeRun(order, leftovers)
+	choice = cmp.Or(choice, c.unfixed)
 	switch {
 	case c.ctx.Err() != nil:
 		return c.interrupted()
 	case choice != "":
-		return c.undecided(choice)
+		return ProgramReport{Findings: c.undecided(choice), Waits: stuck.waits}
 	case !c.finished():
 		c.withhold("not-judged", "not judged, since the program does not finish", undecidedIfStuck)
 	case raced:

@@ -1,8 +1,10 @@
 // Package programs is the data checker. It runs a program once on provenance values, and that run decides the
-// laws of programs and of data for all inputs and all timings, unless timing decides which send a receive matches.
+// laws of programs and of data for all inputs and all timings, unless timing decides which send a receive matches
+// or which signals end a wait. Even then, a fault of that run is a violation.
 //
 // The scheduler (scheduler.go) decides whose turn it is and records the run. The checker (checker.go) does each
 // step's work on data, and then asks the happens-before order of the run (order.go) about races and rivals.
+// A one-sided program has an order of its own (one_sided_order.go).
 package programs
 
 import (
@@ -72,6 +74,24 @@ func Run(ctx context.Context, p *program.Program, assume Assumptions) (ProgramRe
 	return report, err
 }
 
+// IsOneSided reports whether a program has a one-sided step.
+func IsOneSided(p *program.Program) bool {
+	for _, step := range p.Steps {
+		if step.Kind.OneSided() {
+			return true
+		}
+	}
+	return false
+}
+
+// WithEntries gives a one-sided program the steps by which its ranks enter and return, unless it has them.
+func WithEntries(p *program.Program) (*program.Program, error) {
+	if p.Rounds() > 0 || !IsOneSided(p) {
+		return p, nil
+	}
+	return p.Repeat(1)
+}
+
 func hasThreads(p *program.Program) bool {
 	return slices.ContainsFunc(p.Ranks, func(rank program.Process) bool { return len(rank.Threads) > 0 })
 }
@@ -103,7 +123,11 @@ func stepLaws(s Subject) []spec.Law {
 	if len(s.Calls) == 0 {
 		return nil
 	}
-	return append([]spec.Law{spec.ProgramBounds}, runLaws(s.Program, s.Operator)...)
+	laws := []spec.Law{spec.ProgramBounds}
+	if statesWidth(s.Program) && argumentLaws(s) == nil {
+		laws = []spec.Law{spec.CallWidth, spec.ProgramBounds}
+	}
+	return append(laws, runLaws(s.Program, s.Operator)...)
 }
 
 func runLaws(p *program.Program, operator spec.Operator) []spec.Law {
@@ -133,13 +157,25 @@ func checkSteps(ctx context.Context, s Subject, found *check.Found) error {
 	if s.Buffer != nil && *s.Buffer < 0 {
 		return fmt.Errorf("a connection cannot hold %d messages", *s.Buffer)
 	}
+	why, err := OverBudget(ctx, s.Program)
+	if err != nil {
+		return err
+	}
+	if laws := stepLaws(s); why != "" {
+		found.Findings.Add(spec.Finding{Law: laws[0], Breaks: laws[1:], Kind: "memory", Message: why, Unsure: true})
+		return nil
+	}
+	s.Program, err = WithEntries(s.Program)
+	if err != nil {
+		return err
+	}
 	c, err := newChecker(ctx, s.Program, s.Assumptions)
 	if err != nil {
 		return err
 	}
-	outOfBounds := InBounds(s.Program, c.machine.Layout)
+	static := append(checkWidths(s.Program), InBounds(s.Program, c.machine.Layout)...)
 	report := c.check()
-	findings := append(outOfBounds, report.Findings...)
+	findings := append(static, report.Findings...)
 	found.Findings = append(found.Findings, findings...)
 	found.LeastBuffer = report.LeastBuffer
 	for _, law := range stepLaws(s) {

@@ -24,6 +24,8 @@ import (
 // differently only if two sends swap places, against 1; if two receives do, against 2; or if it takes from any
 // rank and another rank's message is there in time, against 3.
 //
+// The receives of a gathering (gathering.go) may trade their messages, so 3 is not asked among them.
+//
 // The plain search of every interleaving in plain_test.go guards the claim, on random programs.
 
 // The conditions above, as the "about" of the query that checks each.
@@ -38,7 +40,7 @@ func (c *checker) findChoice(order *happensBefore) string {
 	if !c.mayChoose {
 		return ""
 	}
-	unordered := order.unproven(c.matchQueries())
+	unordered := order.unproven(c.matchQueries(c.gatherings()))
 	if len(unordered) == 0 {
 		return ""
 	}
@@ -54,11 +56,11 @@ func (c *checker) findChoice(order *happensBefore) string {
 }
 
 // matchQueries returns the pairs of steps that must be ordered for the three conditions to hold.
-func (r *scheduler) matchQueries() []orderQuery {
+func (r *scheduler) matchQueries(gatherings map[stepNo]stepNo) []orderQuery {
 	reached := slices.Concat(r.ran, r.stuckReceives())
 	m := matchAudit{
-		scheduler: r,
-		lastSend:  map[envelope]stepNo{}, lastReceive: map[envelope]stepNo{}, wildcards: map[envelope]latestWildcards{},
+		scheduler: r, gatherings: gatherings, beforeGathering: map[stepNo]latestWildcards{},
+		lastSend: map[envelope]stepNo{}, lastReceive: map[envelope]stepNo{}, wildcards: map[envelope]latestWildcards{},
 	}
 	for _, n := range reached {
 		if step := r.stepAt(n); step.Kind.Receives() && step.From == program.Any {
@@ -90,6 +92,9 @@ type matchAudit struct {
 	lastSend, lastReceive map[envelope]stepNo
 	// wildcards has an entry for each envelope from any rank that some receive uses.
 	wildcards map[envelope]latestWildcards
+	// gatherings maps a receive to the first of its gathering, and beforeGathering that to the wildcards before it.
+	gatherings      map[stepNo]stepNo
+	beforeGathering map[stepNo]latestWildcards
 }
 
 // latestWildcards is the latest receive from any rank, and then the latest that matched another rank than
@@ -120,7 +125,14 @@ func (m *matchAudit) addReceive(n stepNo) {
 	if m.match[n] == noStep {
 		return
 	}
-	m.orderAfterWildcard(m.match[n])
+	if first, gathers := m.gatherings[n]; gathers {
+		if n == first {
+			m.beforeGathering[first] = m.wildcards[e]
+		}
+		m.orderAfter(m.beforeGathering[first], m.match[n])
+	} else {
+		m.orderAfterWildcard(m.match[n])
+	}
 	if step.From == program.Any {
 		latest := m.wildcards[e]
 		if latest[0] != noStep && m.matchedRank(latest[0]) != m.matchedRank(n) {
@@ -133,10 +145,12 @@ func (m *matchAudit) addReceive(n stepNo) {
 
 // orderAfterWildcard demands that a send come after the latest wildcard that took another rank's message.
 func (m *matchAudit) orderAfterWildcard(send stepNo) {
-	latest, ok := m.wildcards[sendEnvelope(m.owner[send], m.stepAt(send)).fromAny()]
-	if !ok {
-		return
+	if latest, ok := m.wildcards[sendEnvelope(m.owner[send], m.stepAt(send)).fromAny()]; ok {
+		m.orderAfter(latest, send)
 	}
+}
+
+func (m *matchAudit) orderAfter(latest latestWildcards, send stepNo) {
 	for _, wildcard := range latest {
 		if wildcard != noStep && m.matchedRank(wildcard) != m.owner[send].rank {
 			m.queries = append(m.queries, orderQuery{earlier: wildcard, later: send, about: wildcardBeforeSend})

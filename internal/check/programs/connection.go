@@ -75,6 +75,8 @@ type network struct {
 	// mayChoose is true once a step receives from any rank, or two threads use one end of a connection.
 	// Until then, timing cannot change which send a receive matches.
 	mayChoose bool
+	// sharesEnds is true once two threads use one end of a connection.
+	sharesEnds bool
 }
 
 func newNetwork() network { return network{connectionAt: map[endpoints]*connection{}} }
@@ -115,6 +117,7 @@ func (n *network) claim(end **thread, t *thread) {
 		*end = t
 	} else if *end != t {
 		n.mayChoose = true
+		n.sharesEnds = true
 	}
 }
 

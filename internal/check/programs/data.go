@@ -5,6 +5,7 @@ import (
 
 	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -42,6 +43,10 @@ func (c *checker) perform(s *thread, received message) payload {
 		s.lent = true
 		return lentPayload
 	}
+	if step.Kind >= program.Flush {
+		c.performWithoutData(s, step)
+		return lentPayload
+	}
 	var chunks []spec.Value
 	written := step.Len()
 	if step.Kind.Receives() {
@@ -49,10 +54,10 @@ func (c *checker) perform(s *thread, received message) payload {
 		written = min(written, len(chunks))
 	}
 	if step.Kind.Reads() {
-		c.checkWritten(n, step.Src, step.Len())
+		c.checkWritten(n, step.SrcRank(s.rank), step.Src, step.Len())
 	}
-	if step.Kind == program.Combine {
-		c.checkWritten(n, step.Dst, step.Len())
+	if step.Kind == program.Combine || step.Kind == program.LoadCombine {
+		c.checkWritten(n, s.rank, step.Dst, step.Len())
 	}
 	if c.over {
 		return c.payloads.put(nil)
@@ -62,7 +67,7 @@ func (c *checker) perform(s *thread, received message) payload {
 		c.maker = append(c.maker, n)
 	}
 	for i := 0; i < written && step.Kind.Writes() && !c.stopped(); i++ {
-		if cell, ok := c.machine.Cell(s.rank, step.Dst.Plus(i)); ok {
+		if cell, ok := c.machine.Cell(step.DstRank(s.rank), step.Dst.Plus(i)); ok {
 			c.writer[cell] = n
 		}
 	}
@@ -72,11 +77,42 @@ func (c *checker) perform(s *thread, received message) payload {
 	return c.payloads.put(result)
 }
 
+// performWithoutData is perform for a step that moves nothing. Of those, an entry and a return touch memory.
+func (c *checker) performWithoutData(t *thread, step *program.Step) {
+	if step.Kind != program.Enter && step.Kind != program.Return {
+		return
+	}
+	c.machine.Do(t.rank, step, nil)
+	for len(c.maker) < c.judge.terms.Len() {
+		c.maker = append(c.maker, t.at())
+	}
+	round := c.roundOf(t.at())
+	for _, buffer := range []program.Buffer{program.Input, program.Output} {
+		first, _ := c.machine.Cell(t.rank, buffer.At(0))
+		writers := c.writer[first:][:c.machine.Len(t.rank, buffer)]
+		if step.Kind == program.Return {
+			copy(c.writer[(round+1)*c.machine.Cells+int(first):], writers)
+			continue
+		}
+		for i := 0; i < len(writers) && round > 0; i++ {
+			writers[i] = noStep
+		}
+	}
+}
+
+func (r *scheduler) roundOf(n stepNo) int {
+	if r.program.Rounds() < 2 {
+		return 0
+	}
+	_, round, _ := r.program.Origin(r.idOf(n))
+	return round
+}
+
 // open returns the chunks of a message, and checks that its two ends belong together.
 func (c *checker) open(m message, receiver stepNo) (chunks []spec.Value) {
 	send, receive := c.stepAt(m.sender), c.stepAt(receiver)
 	if m.payload == lentPayload {
-		c.checkWritten(m.sender, send.Src, send.Len())
+		c.checkWritten(m.sender, c.owner[m.sender].rank, send.Src, send.Len())
 		chunks = c.machine.Do(c.owner[m.sender].rank, send, nil)
 	} else {
 		chunks = c.payloads.take(m.payload)
@@ -86,6 +122,10 @@ func (c *checker) open(m message, receiver stepNo) (chunks []spec.Value) {
 		c.blame(spec.ProgramMatching, "cross-talk", func() string {
 			return fmt.Sprintf("%s, in %s, takes the message that %s sends for %s: both use tag %d",
 				c.where(receiver), c.callName(receive), c.where(m.sender), c.callName(send), send.Tag)
+		}, receiver, m.sender)
+	case c.roundOf(m.sender) != c.roundOf(receiver):
+		c.blame(spec.ProgramMatching, "cross-talk", func() string {
+			return fmt.Sprintf("%s takes the message of %s: both use tag %d", c.where(receiver), c.where(m.sender), send.Tag)
 		}, receiver, m.sender)
 	case c.exchanges[receive.Call]:
 		c.watchLengths(receiver, chunks)
@@ -117,11 +157,14 @@ func (c *checker) blame(law spec.Law, kind spec.Kind, message func() string, ste
 	})
 }
 
-func (c *checker) checkWritten(n stepNo, first program.Slot, count int) {
+func (c *checker) checkWritten(n stepNo, rank model.Index, first program.Slot, count int) {
 	for i := 0; i < count && !c.stopped(); i++ {
-		cell, ok := c.machine.Cell(c.owner[n].rank, first.Plus(i))
+		cell, ok := c.machine.Cell(rank, first.Plus(i))
 		if ok && c.machine.Memory[cell] == spec.Undefined && c.writer[cell] == noStep {
 			c.blame(spec.DataDefined, "unwritten", func() string {
+				if rank != c.owner[n].rank {
+					return fmt.Sprintf("%s reads rank %d's %v, which nothing wrote", c.where(n), c.rank(rank), first.Plus(i))
+				}
 				return fmt.Sprintf("%s reads %v, which nothing wrote", c.where(n), first.Plus(i))
 			}, n)
 			return

@@ -29,10 +29,19 @@ type wait struct {
 }
 
 // pendingSteps holds, for each envelope, a thread that has yet to send on it and one that has yet to receive.
-type pendingSteps struct{ senders, receivers map[envelope]*thread }
+// It also holds, for each flag, a thread that has yet to signal it.
+type pendingSteps struct {
+	senders, receivers map[envelope]*thread
+	signallers         map[flagName]*thread
+}
+
+type flagName struct {
+	rank model.Index
+	name string
+}
 
 func (r *scheduler) pendingSteps() pendingSteps {
-	p := pendingSteps{map[envelope]*thread{}, map[envelope]*thread{}}
+	p := pendingSteps{map[envelope]*thread{}, map[envelope]*thread{}, map[flagName]*thread{}}
 	for s := range r.unfinished {
 		for i := int(s.next); i < len(s.steps); i++ {
 			step := &s.steps[i]
@@ -41,6 +50,9 @@ func (r *scheduler) pendingSteps() pendingSteps {
 			}
 			if step.Kind.Receives() {
 				p.receivers[receiveEnvelope(s, step)] = s
+			}
+			if use := step.Flag(); use != nil && step.Kind != program.Wait {
+				p.signallers[flagName{step.To, use.Name}] = s
 			}
 		}
 	}
@@ -63,6 +75,9 @@ func (r *scheduler) waitOf(s *thread, ahead pendingSteps) wait {
 			h.on, h.kind, h.why = nil, "never-published", "which is never published"
 		}
 		return h
+	}
+	if step.Kind == program.Wait {
+		return r.flagWaitOf(s, ahead)
 	}
 	if step.Kind.Sends() && (s.needsRoom || r.capacity == 0 && !s.listening && r.isOffered(s)) {
 		l := sendEnvelope(s, step)

@@ -24,9 +24,9 @@ func (c *checker) figure(findings spec.Findings) *spec.Figure {
 	var moments []spec.Moment
 	for _, n := range c.leadingTo(atFault, finding.Ranks[0]) {
 		moment := spec.Moment{
-			Rank: c.rank(c.owner[n].rank), Label: c.where(n) + " " + c.describe(n), Fault: slices.Contains(atFault, n),
+			Rank: c.rank(c.owner[n].rank), Label: c.tell(n), Fault: slices.Contains(atFault, n),
 		}
-		if step := c.stepAt(n); step.Kind.Sends() {
+		if step := c.stepAt(n); step.Kind.HasTo() && step.Kind != program.Flush && step.Kind != program.Fence {
 			moment.To = new(c.rank(step.To))
 		}
 		moments = append(moments, moment)
@@ -57,6 +57,13 @@ func (r *scheduler) leadingTo(steps []stepNo, rank model.Rank) []stepNo {
 	}
 	slices.SortFunc(chosen, func(a, b stepNo) int { return cmp.Compare(order.time[a], order.time[b]) })
 	return slices.Compact(chosen)
+}
+
+func (r *scheduler) tell(n stepNo) string {
+	if r.stepAt(n).Kind >= program.Store {
+		return TellOneSided(r.program, r.idOf(n))
+	}
+	return r.where(n) + " " + r.describe(n)
 }
 
 // describe says what a step that ran did.

@@ -21,12 +21,16 @@ type Judge struct {
 	// run, if there is one, knows which step did what.
 	run       *checker
 	want, got []spec.Value
+	// round is the one that is being judged, and its memory begins at base.
+	round int
+	base  program.Cell
+	prefixes
 }
 
 type judged struct {
-	call  int
-	want  spec.Want
-	value spec.Value
+	call, round int
+	want        spec.Want
+	value       spec.Value
 }
 
 // outputSlot is one slot of a final state.
@@ -50,23 +54,34 @@ func NewJudge(p *program.Program, layout *program.Layout, terms *spec.Terms) (*J
 }
 
 // Final checks [spec.DataResult], [spec.DataOrder], [spec.DataAgreement] and [spec.DataInputKept] on the
-// memory of a [program.Machine] in which every thread has finished.
+// memory of a [program.Machine] in which every thread has finished. Of a repeated program it judges
+// what each rank returned in each round.
 func (j *Judge) Final(memory []spec.Value) (findings spec.Findings) {
+	if j.program.Rounds() == 0 {
+		j.checkRound(&findings, memory)
+	}
+	for j.round = range j.program.Rounds() {
+		j.base = program.Cell((j.round + 1) * j.layout.Cells)
+		j.checkRound(&findings, memory[j.base:])
+	}
+	return findings
+}
+
+func (j *Judge) checkRound(findings *spec.Findings, memory []spec.Value) {
 	for call := range j.meanings {
-		j.checkOutputs(&findings, memory, call)
+		j.checkOutputs(findings, memory, call)
 	}
 	for r, process := range j.program.Ranks {
 		rank := model.Index(r)
 		for slot := 0; slot < j.layout.Len(rank, program.Input) && !process.InPlace && !j.stopped(); slot++ {
 			cell, _ := j.layout.Cell(rank, program.Input.At(slot))
-			if memory[cell] != j.terms.Input(model.Element{Rank: process.Rank, Slot: slot}) {
-				check.Add(&findings, j.finding(spec.DataInputKept, "overwritten", rank), func(f *spec.Finding) string {
-					return fmt.Sprintf("rank %d, input %d: ends as %s%s", process.Rank, slot, j.flat(memory[cell]), j.writtenBy(f, cell))
+			if memory[cell] != j.terms.Input(model.Element{Rank: process.Rank, Slot: slot, Round: j.round}) {
+				check.Add(findings, j.finding(spec.DataInputKept, "overwritten", rank), func(f *spec.Finding) string {
+					return fmt.Sprintf("%s: ends as %s%s", j.slotName(outputSlot{rank: rank, slot: program.Input.At(slot)}), j.flat(memory[cell]), j.writtenBy(f, cell))
 				})
 			}
 		}
 	}
-	return findings
 }
 
 func (j *Judge) stopped() bool { return j.run != nil && j.run.stopped() }
@@ -83,7 +98,7 @@ func (j *Judge) checkOutputs(findings *spec.Findings, memory []spec.Value, call 
 	meaning := j.meanings[call]
 	// Where all get the same combination, agreed holds the first right value of each slot.
 	var agreed []outputSlot
-	if sharesResult(meaning.Op) {
+	if sharesResult(meaning.Op) && meaning.Members.Len() > 1 {
 		agreed = make([]outputSlot, meaning.OutputLen(0))
 	}
 	for member, part := range j.layout.Parts[call] {
@@ -93,7 +108,7 @@ func (j *Judge) checkOutputs(findings *spec.Findings, memory []spec.Value, call 
 			}
 			out := outputSlot{rank: part.Rank, slot: program.Output.At(part.Output + slot)}
 			cell, _ := j.layout.Cell(out.rank, out.slot)
-			out.judged = judged{call, meaning.Want(model.Index(member), slot), memory[cell]}
+			out.judged = judged{call, j.round, meaning.Want(model.Index(member), slot), memory[cell]}
 			if agreed != nil && out.value != spec.Undefined && agreed[slot].value == out.value {
 				continue
 			}
@@ -118,10 +133,15 @@ func (j *Judge) checkOutputs(findings *spec.Findings, memory []spec.Value, call 
 func (j *Judge) wanted(of judged) []spec.Value {
 	j.want = j.want[:0]
 	for member, slot := range j.meanings[of.call].Contributions(of.want) {
-		part := j.layout.Parts[of.call][member]
-		j.want = append(j.want, j.terms.Input(model.Element{Rank: j.program.Ranks[part.Rank].Rank, Slot: part.Input + slot}))
+		j.want = append(j.want, j.input(of, member, slot))
 	}
 	return j.want
+}
+
+// input returns a chunk of a member's input, in the call and the round of a slot.
+func (j *Judge) input(of judged, member model.Index, slot int) spec.Value {
+	part := j.layout.Parts[of.call][member]
+	return j.terms.Input(model.Element{Rank: j.program.Ranks[part.Rank].Rank, Slot: part.Input + slot, Round: of.round})
 }
 
 // verdict returns what is wrong with a value, or "".
@@ -130,6 +150,9 @@ func (j *Judge) verdict(of judged) spec.Kind {
 		return j.classify(of) // quicker than remembering
 	}
 	kind, ok := j.verdicts[of]
+	if !ok && j.isLongPrefix(of) {
+		return j.classifyPrefix(of)
+	}
 	if !ok {
 		kind = j.classify(of)
 		j.verdicts[of] = kind

@@ -18,6 +18,7 @@ type lengthWatch struct {
 // blockAt is the block of one call from one member to another, as one rank knows it.
 type blockAt struct {
 	call           int32
+	round          int
 	from, to, rank model.Index
 }
 
@@ -37,7 +38,7 @@ func (c *checker) watchLengths(n stepNo, chunks []spec.Value) {
 		if slot < 0 || slot >= meaning.InputLen(from) {
 			continue
 		}
-		block := blockAt{call, from, meaning.Addressee(from, slot), rank}
+		block := blockAt{call, element.Round, from, meaning.Addressee(from, slot), rank}
 		learnt, known := w.learnt[block]
 		switch isLength := slot < meaning.Lengths(); {
 		case isLength && !known:

@@ -42,6 +42,7 @@ type happensBefore struct {
 }
 
 // sweepMark is the latest step of one thread that happens before an event, as found in one pass.
+// A backward pass keeps in it the earliest step that happens after the event.
 type sweepMark struct {
 	pass   int32
 	latest stepNo
@@ -179,6 +180,7 @@ func (o *happensBefore) unproven(questions []orderQuery) []orderQuery {
 			o.byRank[o.rankOf(n)] = append(o.byRank[o.rankOf(n)], n)
 		}
 	}
+	questions = o.dropByLaterThread(questions)
 	byThread := map[stepNo][]orderQuery{}
 	for _, q := range questions {
 		byThread[o.owner[q.earlier].first] = append(byThread[o.owner[q.earlier].first], q)
@@ -270,7 +272,7 @@ func (o *happensBefore) sweep(events []stepNo, questions []orderQuery) []orderQu
 func (r *scheduler) racyRanks() []bool {
 	racy := make([]bool, len(r.threads))
 	for rank, threads := range r.threads {
-		racy[rank] = len(threads) > 1 || len(threads) == 1 && threads[0].lent
+		racy[rank] = r.oneSided || len(threads) > 1 || len(threads) == 1 && threads[0].lent
 	}
 	return racy
 }

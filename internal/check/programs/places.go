@@ -23,17 +23,33 @@ func (r *scheduler) cite(f *spec.Finding, n stepNo) string {
 }
 
 func placeOf(p *program.Program, id program.StepID) spec.Place {
-	return spec.Place{
-		Rank: p.Ranks[id.Rank].Rank, Thread: new(int(id.Thread)), Step: new(int(id.Step)), Line: int(p.Step(id).Line),
+	origin, round, own := p.Origin(id)
+	step := p.Step(id)
+	place := spec.Place{Rank: p.Ranks[id.Rank].Rank, Round: round, Line: int(step.Line)}
+	if own {
+		place.Thread = new(int(origin.Thread))
+		place.Step = new(int(origin.Step))
 	}
+	if step.Detail != nil {
+		place.Source = step.Detail.At
+	}
+	return place
 }
 
 // stepsAt returns the steps that some places name.
 func (r *scheduler) stepsAt(places []spec.Place) []stepNo {
 	var steps []stepNo
 	for _, place := range places {
+		if place.Step == nil {
+			continue
+		}
 		rank := slices.IndexFunc(r.program.Ranks, func(p program.Process) bool { return p.Rank == place.Rank })
-		steps = append(steps, r.threads[rank][*place.Thread].first+stepNo(*place.Step))
+		t := &r.threads[rank][*place.Thread]
+		n := t.first + stepNo(*place.Step)
+		if rounds := r.program.Rounds(); rounds > 0 { // the rounds are of one length, and each has an opening step
+			n += stepNo(place.Round*len(t.steps)/rounds + 1)
+		}
+		steps = append(steps, n)
 	}
 	return steps
 }

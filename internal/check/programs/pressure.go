@@ -68,6 +68,9 @@ func (o *happensBefore) addHandovers() {
 // asItRan returns the order in which every sender waits for the receive that made room for it in this run.
 // Whatever keeps that order is a possible run, so steps that it leaves unordered really are.
 func (o *happensBefore) asItRan() *happensBefore {
+	if len(o.chancePressure) == 0 {
+		return o
+	}
 	strict := newHappensBefore(o.scheduler)
 	strict.pressure = maps.Clone(o.pressure)
 	maps.Copy(strict.pressure, o.chancePressure)

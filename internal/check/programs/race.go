@@ -3,6 +3,7 @@ package programs
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
@@ -63,6 +64,9 @@ func (l *accessLog) access(n stepNo, rank model.Index, first program.Slot, count
 
 // checkRaces reports whether it found one, or could not rule one out.
 func (c *checker) checkRaces(order *happensBefore) bool {
+	if c.oneSided {
+		return c.checkOneSidedRaces(order)
+	}
 	races, loans := c.findRaces(order), c.openLoans(order)
 	if len(races)+len(loans) == 0 {
 		return false
@@ -125,6 +129,10 @@ func (l *accessLog) add(n stepNo, rank model.Index, lends func(*program.Step) bo
 		return
 	}
 	step := l.stepAt(n)
+	if step.Kind == program.Enter || step.Kind == program.Return {
+		l.access(n, rank, program.Input.At(0), l.layout.Len(rank, program.Input), true)
+		l.access(n, rank, program.Output.At(0), l.layout.Len(rank, program.Output), true)
+	}
 	if step.Kind.Reads() && !lends(step) {
 		l.access(n, rank, step.Src, step.Len(), false)
 	}
@@ -137,7 +145,7 @@ func (l *accessLog) add(n stepNo, rank model.Index, lends func(*program.Step) bo
 func (l *accessLog) borrow(receive stepNo, lender model.Index, send *program.Step) {
 	l.access(receive, lender, send.Src, send.Len(), false)
 	cell, ok := l.layout.Cell(lender, send.Src)
-	if ok && send.Len() > 0 && send.Src.Buffer != program.Scratch && l.finished() {
+	if ok && send.Len() > 0 && send.Src.Buffer != program.Scratch && l.finished() && l.program.Rounds() == 0 {
 		l.ask(receive, l.returnOf(lender), cell)
 	}
 }
@@ -153,7 +161,7 @@ func (c *checker) blameRace(order *happensBefore, race orderQuery) {
 		_, _, second = c.describeAccess(&finding, race.later, cell)
 	}
 	finding.Ranks = []model.Rank{c.rank(rank)}
-	finding.Message = fmt.Sprintf("rank %d, %v: %s and %s, in either order", c.rank(rank), slot, first, second)
+	finding.Message = fmt.Sprintf("rank %d, %v: %s and %s, in either order", c.rank(rank), slot, first, strings.TrimSuffix(second, ","))
 	c.findings.Add(finding)
 }
 
@@ -166,6 +174,13 @@ func (c *checker) describeAccess(f *spec.Finding, n stepNo, cell program.Cell) (
 		return slot, inside && cell >= start && int(cell-start) < count
 	}
 	rank, step := c.owner[n].rank, c.stepAt(n)
+	if step.Kind == program.Enter || step.Kind == program.Return {
+		slot, isInput := covers(rank, program.Input.At(0), c.machine.Len(rank, program.Input))
+		if !isInput {
+			slot, _ = covers(rank, program.Output.At(0), c.machine.Len(rank, program.Output))
+		}
+		return rank, slot, c.cite(f, n) + " lets its caller write it"
+	}
 	if slot, ok := covers(rank, step.Dst, step.Len()); ok && step.Kind.Writes() {
 		return rank, slot, c.cite(f, n) + " writes it"
 	}

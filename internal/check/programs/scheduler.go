@@ -19,6 +19,9 @@ type scheduler struct {
 	threads [][]thread
 	owner   []*thread
 	network
+	flagTable
+	// oneSided is true once a one-sided step has been reached.
+	oneSided bool
 
 	// capacity is how many messages a connection holds for now. With 0, every send is a rendezvous.
 	capacity int
@@ -43,6 +46,7 @@ func newScheduler(ctx context.Context, p *program.Program, perform func(*thread,
 		for number, steps := range process.Threads {
 			threads[number] = thread{
 				rank: model.Index(rank), number: int32(number), steps: steps, first: stepNo(total), published: -1,
+				index: int32(len(r.ready)),
 			}
 			total += len(steps)
 			r.ready = append(r.ready, &threads[number])
@@ -108,6 +112,9 @@ func (r *scheduler) attempt(t *thread) bool {
 	if on, waits := r.awaited(t); waits {
 		r.threads[t.rank][on.Thread].dependents.add(t)
 		return false
+	}
+	if step.Kind.OneSided() {
+		return r.attemptOneSided(t, step)
 	}
 	r.connect(t, step)
 	if r.capacity == 0 && (step.Kind.Sends() || step.Kind.Receives()) {

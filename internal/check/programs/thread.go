@@ -12,9 +12,10 @@ const noStep stepNo = -1
 
 // thread is a thread of a program as it runs.
 type thread struct {
-	rank   model.Index
-	number int32
-	steps  program.Thread
+	rank model.Index
+	// number counts the threads of its rank, and index those of all ranks.
+	number, index int32
+	steps         program.Thread
 	// first is the number of steps[0].
 	first stepNo
 

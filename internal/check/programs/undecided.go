@@ -37,13 +37,19 @@ func (c *checker) interrupted() ProgramReport {
 	return c.withholdAll("interrupted", fmt.Sprintf("%v before the program was judged", context.Cause(c.ctx)))
 }
 
-// undecided is the report of a program in which timing has a choice of matches.
-func (c *checker) undecided(choice string) ProgramReport {
-	why := choice + ", so one run does not decide; `tilecheck explore` tries every order"
-	if len(c.findings) > 0 {
-		why += fmt.Sprintf(" (the order tried here breaks %s)", c.findings[0].Law)
+// undecided returns the findings of a run that does not stand for all. It is a legal run, so its faults are
+// violations, and only the other laws are left open.
+func (c *checker) undecided(choice string) spec.Findings {
+	if c.sharesEnds { // the order of a connection's messages may be all that this run's matches rest on
+		c.findings = slices.DeleteFunc(c.findings, func(f spec.Finding) bool { return f.Law == spec.ProgramRace })
 	}
-	return c.withholdAll("many-matches", why)
+	c.withhold("many-matches", choice+", so one run does not decide; `tilecheck explore` tries every order", c.lawsOfTheRun())
+	return c.findings
+}
+
+// TimingDecides reports whether a finding leaves laws open that a search of every interleaving would decide.
+func TimingDecides(f spec.Finding) bool {
+	return f.Unsure && (f.Kind == "many-matches" || f.Kind == "timing")
 }
 
 // doubtDeadlock withholds the law against deadlock if threads contend for a connection that can fill up.

@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -39,19 +40,21 @@ func (j *Judge) compare(of judged) discrepancy {
 			d.times[right] = min(d.times[right]+d.times[v], math.MaxInt32)
 		}
 	}
-	wanted := map[spec.Value]bool{}
+	wanted := map[spec.Value]int{} // a custom call may want a chunk more than once
 	for _, v := range j.wanted(of) {
-		wanted[v] = true
-		if d.times[v] == 0 {
+		wanted[v]++
+	}
+	for _, v := range j.wanted(of) {
+		if d.times[v] < wanted[v] {
 			d.missing = append(d.missing, v)
-		} else if d.times[v] > 1 {
+		} else if d.times[v] > wanted[v] {
 			d.doubled = append(d.doubled, v)
 		}
 	}
 	for _, v := range d.parts {
 		if j.terms.Size(v) == 1 && j.isPadding(of.call, v) {
 			d.padding = append(d.padding, v)
-		} else if j.terms.Size(v) == 1 && !wanted[v] {
+		} else if j.terms.Size(v) == 1 && wanted[v] == 0 {
 			d.foreign = append(d.foreign, v)
 		}
 	}
@@ -72,7 +75,7 @@ const (
 
 func (j *Judge) name(v spec.Value) string {
 	element, _ := j.terms.Element(v)
-	if label := j.program.Labels[element]; label != "" {
+	if label := j.program.Labels[model.Element{Rank: element.Rank, Slot: element.Slot}]; label != "" {
 		return fmt.Sprintf("%v (%s)", element, label)
 	}
 	return element.String()
@@ -107,20 +110,23 @@ func (j *Judge) flat(v spec.Value) string {
 }
 
 func (j *Judge) slotName(out outputSlot) string {
+	if j.program.Rounds() > 1 {
+		return fmt.Sprintf("rank %d, %v in round %d", j.program.Ranks[out.rank].Rank, out.slot, j.round)
+	}
 	return fmt.Sprintf("rank %d, %v", j.program.Ranks[out.rank].Rank, out.slot)
 }
 
 func (j *Judge) writtenBy(f *spec.Finding, cell program.Cell) string {
-	if j.run == nil || j.run.writer[cell] == noStep {
+	if j.run == nil || j.run.writer[j.base+cell] == noStep {
 		return ""
 	}
-	return ", written by " + j.run.cite(f, j.run.writer[cell])
+	return ", written by " + j.run.cite(f, j.run.writer[j.base+cell])
 }
 
 func (j *Judge) explainValue(f *spec.Finding, out outputSlot, cell program.Cell) string {
 	d := j.compare(out.judged)
 	parts := []string{"has " + j.flat(out.value)}
-	if j.run != nil && out.value == spec.Undefined && j.run.writer[cell] == noStep {
+	if j.run != nil && out.value == spec.Undefined && j.run.writer[j.base+cell] == noStep {
 		parts[0] = "nothing wrote it"
 	} else if len(d.doubled) == 0 {
 		parts[0] += j.writtenBy(f, cell)

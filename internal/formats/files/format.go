@@ -43,6 +43,10 @@ type Program struct {
 	*program.Program
 	// MinBuffer is the fewest messages that a connection holds in the runtimes that load such files.
 	MinBuffer int
+	// Rounds is how many calls in a row are checked unless --rounds says otherwise. 0 means one.
+	Rounds int
+	// Assumes lists what a verdict takes for granted about such files, as phrases for its bound.
+	Assumes []string
 }
 
 // ClaimsText makes a [Format.Claims] from a test of a file's whole text.

@@ -19,11 +19,11 @@ type statedCall struct {
 	detailed bool
 }
 
-var callKeys = []string{"op", "ranks", "tile", "root", "count", "counts", "whole", "padding"}
+var callKeys = []string{"op", "ranks", "tile", "root", "count", "counts", "whole", "padding", "expect"}
 
 func (r *programReader) call() (statedCall, error) {
 	call := statedCall{line: r.NextLine()}
-	_, err := r.StrictObject(callKeys, func(key string) error { return r.callKey(&call, key) })
+	_, err := r.StrictObject(callKeys, func(key string) error { return r.promiseKey(&call, key) })
 	return call, err
 }
 

@@ -41,9 +41,11 @@ type programFile struct {
 	call    statedCall
 	calls   []statedCall
 	ranks   []statedProcess
+
+	chunkBytes, messageBits int64
 }
 
-var programKeys = slices.Concat(callKeys, []string{"format", "name", "in_place", "calls", "programs"})
+var programKeys = slices.Concat(callKeys, []string{"format", "name", "in_place", "calls", "programs", "chunk_bytes", "message_bits"})
 
 func (r *programReader) program() (*program.Program, error) {
 	line := r.NextLine()
@@ -56,12 +58,22 @@ func (r *programReader) program() (*program.Program, error) {
 			file.name, err = r.Text()
 		case "in_place":
 			file.inPlace, err = r.Bool()
+		case "chunk_bytes":
+			file.chunkBytes, err = r.Integer()
+			if err == nil && file.chunkBytes < 1 {
+				err = r.Errorf(`"chunk_bytes" is %d, but must be at least 1`, file.chunkBytes)
+			}
+		case "message_bits":
+			file.messageBits, err = r.Integer()
+			if err == nil && (file.messageBits < 2 || file.messageBits > 64) {
+				err = r.Errorf(`"message_bits" is %d, but must be from 2 to 64`, file.messageBits)
+			}
 		case "calls":
 			file.calls, err = jsonfile.ListOf(r.Reader, r.call)
 		case "programs":
 			file.ranks, err = jsonfile.ListOf(r.Reader, r.process)
 		default:
-			err = r.callKey(&file.call, key)
+			err = r.promiseKey(&file.call, key)
 		}
 		return err
 	})
@@ -95,7 +107,10 @@ func (f *programFile) assemble() (*program.Program, error) {
 	if err != nil {
 		return nil, err
 	}
-	p := &program.Program{Name: f.name, Calls: calls}
+	if f.messageBits > 0 && f.chunkBytes == 0 {
+		return nil, errorAt(f.call.line, `"message_bits" needs "chunk_bytes", the size of a chunk`)
+	}
+	p := &program.Program{Name: f.name, Calls: calls, ChunkBytes: f.chunkBytes, MessageBits: int(f.messageBits)}
 	if err := f.addRanks(p); err != nil {
 		return nil, err
 	}
@@ -157,6 +172,9 @@ func (f *programFile) addRanks(p *program.Program) error {
 		}
 		return positions[rank]
 	}
+	if len(p.Calls) > 0 {
+		p.Ranks = make([]program.Process, 0, p.Calls[0].Members.Len())
+	}
 	for _, call := range p.Calls {
 		for rank := range (model.Group{Members: call.Members}).Live() {
 			position(rank)
@@ -175,11 +193,19 @@ func (f *programFile) addRanks(p *program.Program) error {
 		p.Ranks[stated.position] = stated.Process
 	}
 	for _, step := range p.Steps { // until now, peers were global ranks
-		if step.Kind.Sends() {
+		if step.Kind.HasTo() && step.To != program.Any {
 			step.To = position(model.Rank(step.To))
 		}
-		if step.Kind.Receives() && step.From != program.Any {
+		if step.Kind.HasFrom() && step.From != program.Any {
 			step.From = position(model.Rank(step.From))
+		}
+	}
+	for r, used := range p.ScratchUsed() {
+		p.Ranks[r].Scratch = used
+	}
+	for _, stated := range f.ranks {
+		if stated.scratch != nil {
+			p.Ranks[stated.position].Scratch = int(*stated.scratch)
 		}
 	}
 	return nil
@@ -189,6 +215,7 @@ type statedProcess struct {
 	program.Process
 	line      int
 	position  model.Index
+	scratch   *int32
 	arguments []statedArguments
 }
 
@@ -200,7 +227,6 @@ var processKeys = []string{"rank", "scratch", "in_place_at", "steps", "threads",
 
 func (r *programReader) process() (statedProcess, error) {
 	p := statedProcess{line: r.NextLine(), Process: program.Process{Rank: -1}}
-	var scratch *int32
 	thread := func() (program.Thread, error) { return jsonfile.ListOf(r.Reader, r.step) }
 	_, err := r.StrictObject(processKeys, func(key string) (err error) {
 		var n int32
@@ -209,7 +235,7 @@ func (r *programReader) process() (statedProcess, error) {
 			p.Rank, err = r.Rank()
 		case key == "scratch":
 			n, err = r.Int32()
-			scratch = &n
+			p.scratch = &n
 		case key == "in_place_at":
 			n, err = r.Int32()
 			p.InPlace, p.Shift = true, int(n)
@@ -225,10 +251,6 @@ func (r *programReader) process() (statedProcess, error) {
 		}
 		return err
 	})
-	p.Scratch = p.ScratchUsed()
-	if scratch != nil {
-		p.Scratch = int(*scratch)
-	}
 	if err == nil && p.Rank < 0 {
 		err = r.Source.Errorf(p.line, `"rank" is missing`)
 	}

@@ -14,13 +14,14 @@ import (
 // actionKeys starts with those that only some kinds of step take, in the order of keysOf.
 var actionKeys = []string{
 	"do", "from", "to", "src", "dst", "lend", "swap", "count", "tag", "channel", "call", "after", "published",
+	"at", "blocking", "flag", "set", "add", "equals", "at_least", "take", "per_round", "relaxed",
 }
 
 // requiredStepKeys is how many of actionKeys must be given wherever they apply.
 const requiredStepKeys = 5
 
 func keysOf(kind program.Kind) [7]bool {
-	return [7]bool{true, kind.Receives(), kind.Sends(), kind.Reads(), kind.Writes(), kind == program.Send, kind.Combines()}
+	return [7]bool{true, kind.HasFrom(), kind.HasTo(), kind.Reads(), kind.Writes(), kind == program.Send, kind.Combines()}
 }
 
 func (r *programReader) step() (program.Step, error) {
@@ -31,12 +32,17 @@ func (r *programReader) step() (program.Step, error) {
 	}
 	for i, applies := range keysOf(step.Kind) {
 		given := seen&(1<<i) != 0
-		if applies && !given && i < requiredStepKeys {
+		switch {
+		case !given && actionKeys[i] == "to" && (step.Kind == program.Flush || step.Kind == program.Fence):
+			step.To = program.Any
+		case applies && !given && i < requiredStepKeys:
 			return step, r.Source.Errorf(int(step.Line), "the step's %q is missing", actionKeys[i])
-		}
-		if given && !applies && (i < requiredStepKeys || actionKeys[i] == "lend" && step.Lend || actionKeys[i] == "swap" && step.Swap) {
+		case given && !applies && (i < requiredStepKeys || actionKeys[i] == "lend" && step.Lend || actionKeys[i] == "swap" && step.Swap):
 			return step, r.Source.Errorf(int(step.Line), "a %v step takes no %q", step.Kind, actionKeys[i])
 		}
+	}
+	if err := checkFlagKeys(&step); err != nil {
+		return step, r.Source.Errorf(int(step.Line), "%w", err)
 	}
 	return step, nil
 }
@@ -53,9 +59,9 @@ func (r *programReader) stepKey(step *program.Step, key string) (err error) {
 		rank, err = r.Rank()
 		step.To = model.Index(rank)
 	case "src":
-		step.Src, err = r.slot()
+		err = r.slots(step, &step.Src, func(d *program.Detail) *[]program.Slot { return &d.Srcs })
 	case "dst":
-		step.Dst, err = r.slot()
+		err = r.slots(step, &step.Dst, func(d *program.Detail) *[]program.Slot { return &d.Dsts })
 	case "lend":
 		step.Lend, err = r.Bool()
 	case "swap":
@@ -75,18 +81,20 @@ func (r *programReader) stepKey(step *program.Step, key string) (err error) {
 		step.Channel = program.Channel(n)
 	case "after":
 		step.After, err = jsonfile.ListOf(r.Reader, r.place)
+	default:
+		err = r.detailKey(detailOf(step), key)
 	}
 	return err
 }
 
 func parseStepKind(text string) (program.Kind, error) {
-	for kind := program.Nop; kind <= program.ReceiveCombineForward; kind++ {
+	for kind := program.Nop; kind <= program.Wait; kind++ {
 		if kind.String() == text {
 			return kind, nil
 		}
 	}
 	var names []string
-	for kind := program.Nop; kind <= program.ReceiveCombineForward; kind++ {
+	for kind := program.Nop; kind <= program.Wait; kind++ {
 		names = append(names, kind.String())
 		if words.Squeeze(kind.String()) == words.Squeeze(text) {
 			return kind, nil

@@ -23,6 +23,7 @@ type writtenCall struct {
 	Count   *int        `json:"count,omitzero"`
 	Whole   bool        `json:"whole,omitzero"`
 	Padding [][2]int    `json:"padding,omitzero"`
+	Expect  [][]*string `json:"expect,omitzero"`
 }
 
 type writtenRank struct {
@@ -33,11 +34,11 @@ type writtenRank struct {
 
 type writtenStep struct {
 	Do string `json:"do"`
-	// From is a rank or "any".
+	// From is a rank or "any". Src and Dst are a chunk or a list of chunks.
 	From      any             `json:"from,omitzero"`
 	To        *model.Rank     `json:"to,omitzero"`
-	Src       string          `json:"src,omitzero"`
-	Dst       string          `json:"dst,omitzero"`
+	Src       any             `json:"src,omitzero"`
+	Dst       any             `json:"dst,omitzero"`
 	Count     *int32          `json:"count,omitzero"`
 	Swap      bool            `json:"swap,omitzero"`
 	Lend      bool            `json:"lend,omitzero"`
@@ -46,6 +47,7 @@ type writtenStep struct {
 	Call      int32           `json:"call,omitzero"`
 	Published *bool           `json:"published,omitzero"`
 	After     [][2]int32      `json:"after,omitzero"`
+	*writtenDetail
 }
 
 // Write writes a valid program's calls and steps as a program file, one step to a line, so that a finding's
@@ -55,8 +57,10 @@ func Write(w io.Writer, p *program.Program) error {
 		Format string `json:"format"`
 		Name   string `json:"name"`
 		*writtenCall
-		Calls []writtenCall `json:"calls,omitzero"`
-	}{Format: programFormat, Name: p.Name}
+		Calls       []writtenCall `json:"calls,omitzero"`
+		ChunkBytes  int64         `json:"chunk_bytes,omitzero"`
+		MessageBits int           `json:"message_bits,omitzero"`
+	}{Format: programFormat, Name: p.Name, ChunkBytes: p.ChunkBytes, MessageBits: p.MessageBits}
 	for _, call := range p.Calls {
 		top.Calls = append(top.Calls, callKeysOf(call))
 	}
@@ -115,7 +119,7 @@ func unclosed(keys any) []byte { return bytes.TrimSuffix(oneLine(keys), []byte("
 
 func callKeysOf(call model.Call) writtenCall {
 	ranks := slices.Collect(model.Group{Members: call.Members}.Live())
-	keys := writtenCall{Op: call.Op, Ranks: ranks, Whole: call.Whole}
+	keys := writtenCall{Op: call.Op, Ranks: ranks, Whole: call.Whole, Expect: expectText(call.Expect)}
 	if slices.IsSorted(ranks) && int(ranks[len(ranks)-1]) == len(ranks)-1 {
 		keys.Ranks = len(ranks)
 	}
@@ -141,22 +145,27 @@ func stepKeysOf(p *program.Program, step program.Step) writtenStep {
 		Do: step.Kind.String(), Swap: step.Swap && step.Kind.Combines(), Lend: step.Lend,
 		Tag: step.Tag, Channel: step.Channel, Call: step.Call,
 	}
-	if step.Kind.Receives() {
+	var detail program.Detail
+	if step.Detail != nil {
+		detail = *step.Detail
+		keys.writtenDetail = detailKeysOf(step.Detail)
+	}
+	if step.Kind.HasFrom() {
 		keys.From = "any"
 		if step.From != program.Any {
 			keys.From = p.Ranks[step.From].Rank
 		}
 	}
-	if step.Kind.Sends() {
+	if step.Kind.HasTo() && step.To != program.Any {
 		keys.To = &p.Ranks[step.To].Rank
 	}
 	if step.Kind.Reads() {
-		keys.Src = slotText(step.Src)
+		keys.Src = slotsText(step.Src, detail.Srcs)
 	}
 	if step.Kind.Writes() {
-		keys.Dst = slotText(step.Dst)
+		keys.Dst = slotsText(step.Dst, detail.Dsts)
 	}
-	if step.Count != 1 && step.Kind != program.Nop {
+	if step.Count != 1 && (step.Kind.Reads() || step.Kind.Writes()) {
 		keys.Count = &step.Count
 	}
 	if step.Unpublished {

@@ -5,6 +5,8 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/exec/explore/internal/search"
+	"github.com/tilecheck/tilecheck/internal/check/programs"
+	"github.com/tilecheck/tilecheck/internal/transfers"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 )
@@ -27,6 +29,7 @@ type wiring struct {
 	// readers and writers have the threads that touch each cell of a rank with several threads.
 	readers, writers           map[program.Cell][]use
 	connections, payloadChunks int
+	oneSided                   bool
 }
 
 type thread struct {
@@ -49,6 +52,7 @@ type step struct {
 	payload int
 	// alike counts this step and those right after it that add a message from any rank into the same place.
 	alike int
+	oneSidedStep
 }
 
 // use says that a thread has a certain kind of step, for the last time as its step number last.
@@ -145,12 +149,23 @@ func (s *System) connect() {
 		}
 	}
 	s.firstThread = append(s.firstThread, threadID(len(s.threads)))
+	s.oneSided = programs.IsOneSided(s.Program)
+	if s.oneSided {
+		steps *= 2 // steps point at each other, so the list must not move when effects are added
+	}
 	s.steps = make([]step, 0, steps)
 	for id, code := range s.Program.Steps {
 		st := step{Step: code, id: id, number: len(s.steps), thread: s.firstThread[id.Rank] + threadID(id.Thread)}
 		d.connect(&st)
-		s.noteAccesses(&st)
 		s.steps = append(s.steps, st)
+	}
+	if s.oneSided {
+		s.addEffects(transfers.Of(s.Program))
+		s.findFlags()
+		s.addCauseState()
+	}
+	for i := range s.steps {
+		s.noteAccesses(&s.steps[i])
 	}
 	for _, p := range s.ports {
 		if s.showsOrder(p) {
@@ -194,7 +209,7 @@ func (d directory) connect(st *step) {
 }
 
 func withRank(ranks []model.Index, rank model.Index) []model.Index {
-	if slices.Contains(ranks, rank) {
+	if len(ranks) > 0 && ranks[len(ranks)-1] == rank { // a repeat further back does no harm
 		return ranks
 	}
 	return append(ranks, rank)
@@ -205,13 +220,16 @@ func noteUse(uses []use, st *step) []use {
 	if n := len(uses); n > 0 && uses[n-1].thread == st.thread {
 		uses = uses[:n-1]
 	}
+	if st.issuer != nil {
+		return append(uses, use{st.thread, 0})
+	}
 	return append(uses, use{st.thread, int(st.id.Step)})
 }
 
 func (s *System) findFolds() {
 	for i := len(s.steps) - 1; i >= 0; i-- {
 		st := &s.steps[i]
-		if st.Kind != program.ReceiveCombine || st.From != program.Any || st.Src != st.Dst {
+		if s.oneSided || st.Kind != program.ReceiveCombine || st.From != program.Any || st.Src != st.Dst {
 			continue
 		}
 		st.alike = 1

@@ -43,6 +43,10 @@ func (s *System) findLeftovers(findings *spec.Findings) {
 			}
 			s.blame(findings, s.senderOf(message), spec.ProgramLeftover, "leftover", "sends %s rank %d never receives",
 				what, s.rankOf(stream.rank))
+			if loan := s.senderOf(message); loan.Lend && s.store.At(s.spoilt, loan.number) == 1 {
+				s.blame(findings, loan, spec.ProgramRace, "loan", "lends %s in a message that nobody receives, and it is "+
+					"written afterwards", rangeName(loan.Src, loan.Len()))
+			}
 		}
 	}
 }
@@ -53,10 +57,12 @@ func (s *System) results(yield func(resultSlot, spec.Value) bool) {
 		meaning := s.meanings[c]
 		for member, part := range parts {
 			for slot := range meaning.OutputLen(model.Index(member)) {
-				at := resultSlot{part.Rank, program.Output.At(part.Output + slot)}
+				at := resultSlot{rank: part.Rank, slot: program.Output.At(part.Output + slot)}
 				promised := promises(meaning, meaning.Want(model.Index(member), slot))
-				if promised && !yield(at, spec.Value(s.machine.Get(at.rank, at.slot))) {
-					return
+				for ; promised && at.round < max(1, s.Program.Rounds()); at.round++ {
+					if !yield(at, s.returned(at)) {
+						return
+					}
 				}
 			}
 		}
@@ -71,8 +77,18 @@ func promises(meaning *spec.Meaning, want spec.Want) bool {
 }
 
 type resultSlot struct {
-	rank model.Index
-	slot program.Slot
+	rank  model.Index
+	slot  program.Slot
+	round int
+}
+
+// returned gives what a slot held when its rank returned.
+func (s *System) returned(at resultSlot) spec.Value {
+	cell, _ := s.machine.Cell(at.rank, at.slot)
+	if s.Program.Rounds() > 0 {
+		cell += program.Cell((at.round + 1) * s.machine.Cells)
+	}
+	return spec.Value(s.machine.Memory[cell])
 }
 
 func (s *System) hashResults() (hash search.Hash) {
@@ -86,7 +102,7 @@ func (s *System) hashResults() (hash search.Hash) {
 // Differ says where the results of two systems first differ. Both must be the same program, at its end.
 func (s *System) Differ(other *System) spec.Findings {
 	for at, value := range s.results {
-		theirs := spec.Value(other.machine.Get(at.rank, at.slot))
+		theirs := other.returned(at)
 		if s.terms.Fingerprint(value) == other.terms.Fingerprint(theirs) {
 			continue
 		}
@@ -94,8 +110,12 @@ func (s *System) Differ(other *System) spec.Findings {
 		if first == second {
 			second = "another"
 		}
+		slot := at.slot.String()
+		if s.Program.Rounds() > 1 {
+			slot += fmt.Sprint(" in round ", at.round)
+		}
 		return spec.Findings{{Law: spec.ExploreOneResult, Kind: "order", Ranks: []model.Rank{s.rankOf(at.rank)},
-			Message: fmt.Sprintf("rank %d, %v: is %s in one run and %s in another", s.rankOf(at.rank), at.slot, first, second)}}
+			Message: fmt.Sprintf("rank %d, %v: is %s in one run and %s in another", s.rankOf(at.rank), slot, first, second)}}
 	}
 	return nil
 }
@@ -105,8 +125,8 @@ func (s *System) Observe() search.Hash {
 	var hash search.Hash
 	place := 0
 	note := func(value int) { hash, place = hash.With(place, value), place+1 }
-	for _, list := range []search.List{s.memory, s.payloads} {
-		for _, value := range s.store.Items(list) {
+	for cell, value := range slices.Concat(s.store.Items(s.memory), s.store.Items(s.payloads)) {
+		if !s.ScratchVaries || cell >= s.machine.Cells || !s.isScratch(program.Cell(cell)) {
 			note(int(s.terms.Fingerprint(spec.Value(value))))
 		}
 	}

@@ -16,10 +16,16 @@ const wordBits = 64
 
 // wake notes that a rank's threads may be able to move.
 func (s *System) wake(rank model.Index) {
-	for t := range s.threadsOf(rank) {
-		word := int(t) / wordBits
-		s.store.Set(s.awake, word, s.store.At(s.awake, word)|1<<(t%wordBits))
+	for t, end := s.firstThread[rank], s.firstThread[rank+1]; t < end; {
+		word, count := int(t)/wordBits, min(end-t, wordBits-t%wordBits)
+		s.store.Set(s.awake, word, s.store.At(s.awake, word)|(1<<count-1)<<(t%wordBits))
+		t += count
 	}
+}
+
+func (s *System) wakeThread(t threadID) {
+	word := int(t) / wordBits
+	s.store.Set(s.awake, word, s.store.At(s.awake, word)|1<<(t%wordBits))
 }
 
 // runnable yields the threads that can move, in order, and lets the others sleep until they are woken.
@@ -38,6 +44,14 @@ func (s *System) runnable(yield func(threadID) bool) {
 
 func (s *System) canMove(t threadID) bool {
 	st := s.present(t)
+	if st != nil && st.Kind.OneSided() {
+		if s.awaitedStep(st) != nil || s.awaitsFlag(st) {
+			return false
+		}
+		if st.issuer != nil {
+			return true
+		}
+	}
 	if st == nil || s.isStalled(t) || s.isDead(st.id.Rank) || !s.hasOffer(st) || !s.hasRoom(st) {
 		return false
 	}
@@ -126,7 +140,9 @@ func (s *System) Do(move search.Move) spec.Findings {
 		s.watchDelivery(&findings, st, chunks)
 		s.take(message)
 	}
-	if !st.Lend {
+	if st.Kind.OneSided() {
+		s.doOneSided(st)
+	} else if !st.Lend {
 		chunks = s.machine.Do(st.id.Rank, st.Step, chunks)
 	}
 	if st.out != nil {

@@ -110,7 +110,7 @@ func (s *System) startSet(seed threadID) {
 
 // include leaves out a thread that has finished or crashed, unless a rendezvous still runs through it.
 func (s *System) include(t threadID) {
-	gone := s.present(t) == nil || s.isDead(s.threads[t].rank) && !s.isStalled(t)
+	gone := s.present(t) == nil || s.isDead(s.threads[t].rank) && !s.isStalled(t) && s.present(t).issuer == nil
 	if set := &s.stubborn; set.epochs[t] != set.epoch && !gone {
 		set.epochs[t], set.members = set.epoch, append(set.members, t)
 	}
@@ -159,6 +159,19 @@ func (s *System) includeRivals(st *step) {
 	if st.out != nil {
 		s.includeUsers(st.out.connection.senders)
 	}
+	if st.flag != nil {
+		s.includeFlagRivals(st)
+	}
+	// Two threads race only if there is a message, or room, for each. So what gives the second is a rival too.
+	if st.in != nil && len(st.in.receivers) > 1 {
+		s.includeUsers(st.in.senders)
+	}
+	if st.out != nil && s.Buffer > 0 && len(st.out.connection.senders) > 1 {
+		s.includeRanks(st.To)
+	}
+	if st.in != nil && s.Buffer > 0 && s.oneSided {
+		s.includeRanks(st.id.Rank) // the order of a connection's receives says which of them frees a send
+	}
 	if st.out != nil && s.showsOrder(st.out.port) {
 		s.includeUsers(st.out.port.senders)
 	}
@@ -175,7 +188,10 @@ func (s *System) includeSharers(st *step) {
 	if st.in != nil {
 		s.includeRanks(st.in.lenders...)
 	}
-	if !s.hasSiblings(st.thread) {
+	if s.oneSided {
+		s.includeLoanSharers(st)
+	}
+	if !s.sharesMemory(st.thread) {
 		return
 	}
 	reads, writes := s.accesses(st)
@@ -188,14 +204,37 @@ func (s *System) includeSharers(st *step) {
 	}
 }
 
+// includeLoanSharers is for one-sided programs, where any rank may write a buffer that another has lent.
+func (s *System) includeLoanSharers(st *step) {
+	if st.Kind.Writes() {
+		s.includeRanks(s.borrowers[st.DstRank(st.id.Rank)]...)
+	}
+	for i := 0; st.in != nil && i < len(st.in.lenders); i++ {
+		for _, number := range s.loans[st.in.lenders[i]] {
+			lent := s.spanOf(&s.steps[number], s.steps[number].Src)
+			for cell := lent.begin; cell < lent.end; cell++ {
+				s.includeUsers(s.writers[cell])
+			}
+		}
+	}
+}
+
 // includeHelpers includes threads of which one must move before a step that is stuck can run.
 func (s *System) includeHelpers(st *step) {
 	on, held := s.heldBy(st)
-	switch {
+	switch awaited := s.awaitedStep(st); {
+	case awaited != nil:
+		s.include(awaited.thread)
 	case s.isStalled(st.thread):
 		s.includeTakers(st.out)
 	case held:
 		s.include(s.firstThread[st.id.Rank] + threadID(on.Thread))
+	case st.Kind == program.Wait:
+		s.includeUsers(st.flag.adders)
+		s.includeUsers(st.flag.setters)
+		if st.Flag().Op == program.Equals {
+			s.includeUsers(st.flag.takers)
+		}
 	case !s.hasRoom(st):
 		s.includeRanks(st.To)
 	case st.From == program.Any:

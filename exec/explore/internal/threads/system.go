@@ -3,6 +3,8 @@
 package threads
 
 import (
+	"slices"
+
 	"github.com/tilecheck/tilecheck/exec/explore/internal/search"
 	"github.com/tilecheck/tilecheck/internal/check/programs"
 	"github.com/tilecheck/tilecheck/model"
@@ -30,6 +32,8 @@ type Config struct {
 	Fold bool
 	// OneRun says that every run has the same ending, so that any one move is enough.
 	OneRun bool
+	// ScratchVaries says that runs which count as the same may end with different scratch.
+	ScratchVaries bool
 }
 
 // System is a [search.System].
@@ -53,6 +57,10 @@ type System struct {
 	crashed search.List
 	// payloads has a place for the message of each step that sends, which is 0 unless it is in flight.
 	payloads search.List
+	// spoilt is 1, by step, for a loan in flight whose buffer has been written. It is kept only if there are loans.
+	spoilt search.List
+	flagState
+	causeState
 
 	// These follow from the lists above, and so are hidden.
 	inFlight search.List // for each connection
@@ -67,7 +75,8 @@ type System struct {
 	}
 }
 
-// New returns a program in its first state, or why it cannot be run.
+// New returns a program in its first state, or why it cannot be run. A one-sided program must have its entries:
+// see [programs.WithEntries].
 func New(config Config) (*System, error) {
 	s := &System{Config: config, terms: spec.NewTerms(config.Operator)}
 	var err error
@@ -93,6 +102,9 @@ func New(config Config) (*System, error) {
 	s.behind = s.store.NewList(make([]int, len(s.threads)))
 	s.crashed = s.store.NewList(make([]int, len(s.Program.Ranks)))
 	s.payloads = s.store.NewList(make([]int, s.payloadChunks))
+	if slices.ContainsFunc(s.loans, func(loans []int) bool { return len(loans) > 0 }) {
+		s.spoilt = s.store.NewList(make([]int, len(s.steps)))
+	}
 	s.inFlight = s.store.NewHiddenList(make([]int, s.connections))
 	sends, awake := make([]int, len(s.ports)), make([]int, (len(s.threads)+wordBits-1)/wordBits)
 	for i, p := range s.ports {

@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"github.com/tilecheck/tilecheck/exec/explore/internal/search"
+	"github.com/tilecheck/tilecheck/internal/check/programs"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
@@ -22,6 +23,12 @@ func (s *System) Tell(move search.Move) (moment spec.Moment, notable bool) {
 	if s.hasSiblings(st.thread) {
 		who = s.Program.Where(st.id)
 	}
+	if st.Kind >= program.Store {
+		return s.tellOneSided(st)
+	}
+	if s.Program.Rounds() > 1 {
+		who = s.Program.Where(st.id)
+	}
 	moment.Label = who + " " + s.describeStep(st, move.Choice)
 	if st.out != nil {
 		moment.To = new(s.rankOf(st.To))
@@ -29,6 +36,22 @@ func (s *System) Tell(move search.Move) (moment spec.Moment, notable bool) {
 	}
 	// The order of a rank's own steps is worth telling only where its threads could change it.
 	return moment, st.in != nil || st.out != nil || st.Kind != program.Nop && s.hasSiblings(st.thread)
+}
+
+// tellOneSided is Tell for a one-sided step or its effect, an entry or a return.
+func (s *System) tellOneSided(st *step) (moment spec.Moment, notable bool) {
+	moment = spec.Moment{Rank: s.rankOf(st.id.Rank), Label: programs.TellOneSided(s.Program, st.id)}
+	switch {
+	case st.effect != nil:
+		moment.Label += ", to take effect later"
+		return moment, true
+	case st.issuer != nil:
+		moment.Label = fmt.Sprintf("the %v of %s takes effect", st.Kind, s.Program.Where(st.id))
+	}
+	if st.Kind == program.Store || st.Kind == program.Put || st.Kind == program.Signal {
+		moment.To = new(s.rankOf(st.To))
+	}
+	return moment, true
 }
 
 // describeStep says what a step does, up to the rank that it sends to.

@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/tilecheck/tilecheck/exec/explore/internal/search"
+	"github.com/tilecheck/tilecheck/internal/check/programs"
 	"github.com/tilecheck/tilecheck/internal/waits"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
@@ -19,7 +20,8 @@ type wait struct {
 	// peer is the rank that would have to act, or [program.Any].
 	peer model.Index
 	// on is a thread of that rank that would if it were not stuck itself, or nobody.
-	on   threadID
+	on threadID
+	// what is a format that is given the peer's name.
 	what string
 }
 
@@ -31,7 +33,9 @@ const (
 	waitsDrawn = 64
 )
 
-func (s *System) isStuck(t threadID) bool { return s.present(t) != nil && !s.isDead(s.threads[t].rank) }
+func (s *System) isStuck(t threadID) bool {
+	return s.present(t) != nil && s.present(t).issuer == nil && !s.isDead(s.threads[t].rank)
+}
 
 func (s *System) waitOf(t threadID) wait {
 	st := s.present(t)
@@ -52,7 +56,16 @@ func (s *System) waitOf(t threadID) wait {
 		return among(st.To, st.out.takers(), "to hand a message to %s")
 	case held:
 		other := use{s.firstThread[st.id.Rank] + threadID(on.Thread), len(s.steps)}
+		if s.Program.Rounds() > 0 {
+			return among(st.id.Rank, []use{other}, "for "+literally(s.Program.Where(s.stepAt(st.id.Rank, on).id))+"%.0s")
+		}
 		return among(st.id.Rank, []use{other}, fmt.Sprintf("for step %d of thread %d of %%s", on.Step, on.Thread))
+	case st.Kind == program.Wait:
+		what := fmt.Sprintf("%s (%s)", programs.Awaited(st.Flag()), programs.FlagHistory(s.Program, s.usesOf(st.flag)))
+		if int64(s.store.At(s.flagValues, st.flag.index)) > st.Flag().Value {
+			return wait{st, program.Any, nobody, literally(what) + "%.0s"}
+		}
+		return among(program.Any, s.signallers(st.flag), literally(what)+" and so for a signal from %s")
 	case !s.hasOffer(st) && st.from != nil:
 		return among(st.From, st.from.senders, "for a message from %s")
 	case !s.hasOffer(st):
@@ -60,6 +73,9 @@ func (s *System) waitOf(t threadID) wait {
 	}
 	return among(st.To, s.receiversOn(st.out.connection), "for room to send to %s")
 }
+
+// literally makes text safe to be part of a format.
+func literally(text string) string { return strings.ReplaceAll(text, "%", "%%") }
 
 // receiversOn returns the threads that could make room in a connection.
 func (s *System) receiversOn(c *connection) (uses []use) {
@@ -72,6 +88,9 @@ func (s *System) receiversOn(c *connection) (uses []use) {
 }
 
 func (s *System) describe(w wait) string {
+	if w.peer == program.Any && strings.HasSuffix(w.what, "%.0s") {
+		return fmt.Sprintf(w.what, "") + ", and has missed that value"
+	}
 	if w.peer == program.Any {
 		return fmt.Sprintf(w.what, "any rank") + ", and none is coming"
 	}
