@@ -1,0 +1,72 @@
+package waits
+
+// Tangles returns each largest set of two or more nodes that all wait for one another, directly or not.
+// The nodes are the positions in waitsFor. Where [Causes] gives some cycles of a tangle, this gives it whole.
+// It is Tarjan's search for strongly connected components, without recursion.
+func Tangles(waitsFor [][]int) [][]int {
+	const unvisited, placed = 0, -1
+	var (
+		tangles [][]int
+		// order numbers the nodes from 1 as they are reached, and low is the lowest order that each leads back to.
+		order = make([]int, len(waitsFor))
+		low   = make([]int, len(waitsFor))
+		// tried counts the waits of each node that were followed, and openAt is its position in open.
+		tried   = make([]int, len(waitsFor))
+		openAt  = make([]int, len(waitsFor))
+		open    []int
+		reached int
+	)
+	for start := range waitsFor {
+		if order[start] != unvisited {
+			continue
+		}
+		for path := []int{start}; len(path) > 0; {
+			node := path[len(path)-1]
+			if order[node] == unvisited {
+				reached++
+				order[node] = reached
+				low[node] = reached
+				openAt[node] = len(open)
+				open = append(open, node)
+			}
+			if tried[node] < len(waitsFor[node]) {
+				next := waitsFor[node][tried[node]]
+				if order[next] == unvisited {
+					path = append(path, next)
+					continue
+				}
+				if order[next] != placed {
+					low[node] = min(low[node], low[next])
+				}
+				tried[node]++
+				continue
+			}
+			path = path[:len(path)-1]
+			if low[node] != order[node] {
+				continue
+			}
+			component := open[openAt[node]:]
+			open = open[:openAt[node]]
+			for _, member := range component {
+				order[member] = placed
+			}
+			if len(component) > 1 {
+				tangles = append(tangles, append([]int(nil), component...))
+			}
+		}
+	}
+	return tangles
+}
+
+// Reach returns the nodes that can be reached from some, which are among them. With the waits reversed,
+// these are all that wait because of a cause.
+func Reach(next [][]int, from []int) map[int]bool {
+	reached := map[int]bool{}
+	for queue := append([]int(nil), from...); len(queue) > 0; queue = queue[1:] {
+		if node := queue[0]; !reached[node] {
+			reached[node] = true
+			queue = append(queue, next[node]...)
+		}
+	}
+	return reached
+}
