@@ -15,7 +15,7 @@ func CallLaws() []spec.Law {
 	return calls.Laws()
 }
 
-// Calls checks what each rank passes to its calls, which are taken to be blocking. Every call must have
+// Calls checks what each rank passes to its calls, which block unless they say otherwise. Every call must have
 // its Members. Nothing is allocated for the data, so counts may be of any size.
 func Calls(byRank map[model.Rank][]model.Arguments) spec.Findings {
 	return calls.Compare(byRank)

@@ -11,6 +11,8 @@ type Figure struct {
 	Sequence []Moment `json:"sequence,omitempty"`
 	// Waits is who waits for whom in a deadlock.
 	Waits []Wait `json:"waits,omitempty"`
+	// Job is the waits, the ranks and the last calls of a job.
+	Job *JobFigure `json:"job,omitempty"`
 	// History is porcupine's own page for a history that cannot be ordered.
 	History string `json:"history,omitempty"`
 }

@@ -17,7 +17,7 @@ var (
 
 // families orders the catalogue from the ground up.
 var families = []string{
-	"tile", "tiling", "cast", "exec", "trace", "delivery", "linear", "call", "program", "data", "explore",
+	"tile", "tiling", "cast", "exec", "trace", "delivery", "linear", "call", "job", "program", "data", "explore",
 	"layout", "padded", "mesh", "warp", "conform", "mpi", "checker", "claim",
 }
 

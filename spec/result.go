@@ -1,6 +1,10 @@
 package spec
 
-import "encoding/json"
+import (
+	"encoding/json"
+
+	"github.com/tilecheck/tilecheck/model"
+)
 
 // Verdict is the outcome of checking a law.
 type Verdict string
@@ -40,6 +44,11 @@ type Result struct {
 	// Message is the findings in one line, or the reason for any other verdict.
 	Message  string   `json:"message,omitempty"`
 	Findings Findings `json:"findings,omitempty"`
+	// Culprits is set when a law of a job is violated: every rank at fault, numbered as in the world.
+	// It is empty if the logs show none.
+	Culprits []model.Rank `json:"culprits,omitzero"`
+	// Headline, if set, is the first cause in one line. A report starts with it.
+	Headline string `json:"headline,omitempty"`
 	// Follows names the law whose findings explain why this one fails too.
 	Follows        Law             `json:"follows,omitempty"`
 	Counterexample json.RawMessage `json:"counterexample,omitempty"`

@@ -49,8 +49,10 @@ func init() {
 		Use:   "check FILE...",
 		Short: "Check schedules, traces and programs from anywhere",
 		Long: `Check schedules (JSON, JSON Lines, CSV, TSV), Open MPI .prof files or their folder, traces,
-programs and MSCCL XML. "-" is standard input. Flags override a file's own keys.`,
+programs and MSCCL XML. Find who made a job hang from a folder of PyTorch flight-recorder dumps,
+NCCL logs or job logs. "-" is standard input. Flags override a file's own keys.`,
 		Example: `  tilecheck check plan.json
+  tilecheck check dumps/
   tilecheck check --ranks 8 --op reduce --root 2 edges.csv
   tilecheck check --op broadcast --root 0 profiles/`,
 		Args: cobra.MinimumNArgs(1),
@@ -61,7 +63,7 @@ programs and MSCCL XML. "-" is standard input. Flags override a file's own keys.
 					return reports.Report{}, err
 				}
 				checker.Laws, checker.Flags, checker.Stdin = laws, typedFlags(cmd), stdinUntil(ctx)
-				return checker.Check(ctx, paths)
+				return checker.Check(files.WithProgress(ctx, setProgress), paths)
 			})
 		},
 	}

@@ -63,7 +63,7 @@ func TestOutputFitsItsSchema(t *testing.T) {
 }
 
 func TestStoredFilesFitTheirSchemas(t *testing.T) {
-	for _, name := range []string{"schedule", "trace", "casts", "program", "report", "story", "known-failures"} {
+	for _, name := range []string{"schedule", "trace", "casts", "program", "report", "story", "job", "known-failures"} {
 		paths := testkit.Must(filepath.Glob(testkit.Path("testdata", "frozen", name+"-1*")))
 		if len(paths) == 0 {
 			t.Errorf("there is no frozen %s", name)

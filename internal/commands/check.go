@@ -14,6 +14,7 @@ import (
 	"github.com/tilecheck/tilecheck/internal/formats"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/formats/tracefile"
+	"github.com/tilecheck/tilecheck/internal/job"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
@@ -108,6 +109,8 @@ func (c Checker) judge(ctx context.Context, subject files.Subject, paths []strin
 		return c.Trace.judge(ctx, noun, c.Laws, base)
 	case *castlog.Log:
 		return c.Trace.judgeCasts(ctx, noun, c.Laws, base)
+	case *job.Job:
+		return c.checkJob(ctx, noun, base)
 	case files.Program:
 		return c.checkProgram(ctx, noun, base)
 	}

@@ -9,6 +9,8 @@ import (
 
 	"github.com/tilecheck/tilecheck/internal/formats/castfile"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/flightfile"
+	"github.com/tilecheck/tilecheck/internal/formats/jobfile"
 	"github.com/tilecheck/tilecheck/internal/formats/jsonfile"
 	"github.com/tilecheck/tilecheck/internal/formats/mscclfile"
 	"github.com/tilecheck/tilecheck/internal/formats/profilefile"
@@ -22,6 +24,9 @@ import (
 // all is asked in order which format claims a file. Formats that look only at the head of a file go first,
 // since the others read it whole.
 var all = []*files.Format{
+	flightfile.Format,
+	jobfile.Format,
+	ncclLogs,
 	castfile.Format,
 	profilefile.Format,
 	mscclfile.Format,

@@ -29,6 +29,9 @@ func (m *markup) figure(figure *spec.Figure) {
 	if len(figure.Sequence) > 0 {
 		m.sequence(figure.Sequence)
 	}
+	if figure.Job != nil {
+		m.job(figure.Job)
+	}
 	if figure.History != "" {
 		m.history(figure.History)
 	}

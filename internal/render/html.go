@@ -68,6 +68,9 @@ func (p *reportPage) banner() {
 	}
 	p.add("<header><h1>%v</h1><p><strong>%v</strong><span class=\"aside\">%v</span></p></header>\n",
 		badge(p.Verdict), p.summary(), about)
+	for _, headline := range p.headlines() {
+		p.add("<p class=\"headline\">%v</p>\n", headline)
+	}
 	p.notes(p.Notes)
 }
 

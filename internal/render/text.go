@@ -16,6 +16,9 @@ const rowsPerScreen = 24
 // Text lists the results subject by subject. It ends with the verdict, where a terminal leaves the eye.
 func (r Report) Text(colour bool) string {
 	var p page
+	for _, headline := range r.headlines() {
+		p.line(headline)
+	}
 	if r.Command == "check" {
 		r.Results = withoutProgramRuns(r.Results)
 	}

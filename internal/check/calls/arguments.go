@@ -56,7 +56,7 @@ func (m callMeeting) blame(law spec.Law, kind spec.Kind, ranks []model.Rank, for
 }
 
 func (m callMeeting) check() {
-	if !m.sameCall() {
+	if !m.paired() && !m.sameCall() || m.callers[0].Op == model.OpBarrier {
 		return
 	}
 	senders, receivers := m.ends()
@@ -84,6 +84,9 @@ func (m callMeeting) check() {
 	}
 }
 
+// paired reports whether the callers are a send and its receive.
+func (m callMeeting) paired() bool { return m.callers[0].Op == model.OpSend }
+
 func (m callMeeting) sameCall() bool {
 	first := m.callers[0]
 	for _, c := range m.callers {
@@ -105,6 +108,10 @@ func (m callMeeting) sameCall() bool {
 
 // ends returns the buffers that matter. Every sender has an amount for every receiver.
 func (m callMeeting) ends() (senders, receivers []callEnd) {
+	if m.paired() {
+		from, to := &m.callers[0], &m.callers[1]
+		return []callEnd{{from, from.Send, 0, "sends", false}}, []callEnd{{to, to.Receive, 1, "receives", false}}
+	}
 	for i := range m.callers {
 		c := &m.callers[i]
 		row, isRoot := collective.Of(c.Op), c.rank == c.Root

@@ -17,6 +17,11 @@ type statedArguments struct {
 	statedCall
 	both, send, receive statedSide
 	indexBits           int32
+	group               string
+	nonBlocking         bool
+	// peerKey is the key that gave the peer, or "".
+	peerKey string
+	peer    model.Rank
 }
 
 type statedSide struct {
@@ -26,7 +31,8 @@ type statedSide struct {
 
 var (
 	sideKeys     = []string{"count", "counts", "offsets", "type", "width", "byte_order"}
-	argumentKeys = slices.Concat([]string{"op", "ranks", "tile", "root", "index_bits", "send", "receive"}, sideKeys)
+	argumentKeys = slices.Concat([]string{"op", "ranks", "tile", "root", "index_bits", "send", "receive",
+		"group", "blocking", "to", "from", "peer"}, sideKeys)
 )
 
 func (r *programReader) arguments() (statedArguments, error) {
@@ -42,7 +48,21 @@ func (r *programReader) arguments() (statedArguments, error) {
 			if err == nil && (a.indexBits < 2 || a.indexBits > 64) {
 				err = r.Errorf(`"index_bits" is %d, but must be from 2 to 64`, a.indexBits)
 			}
-		case "op", "ranks", "tile", "root":
+		case "group":
+			a.group, err = r.Text()
+		case "blocking":
+			var blocking bool
+			blocking, err = r.Bool()
+			a.nonBlocking = !blocking
+		case "to", "from", "peer":
+			if a.peerKey != "" {
+				return r.Errorf("give %q or %q, not both", a.peerKey, key)
+			}
+			a.peerKey = key
+			a.peer, err = r.Rank()
+		case "op":
+			a.Op, err = jsonfile.Parsed(r.Reader, parseCalledOp)
+		case "ranks", "tile", "root":
 			err = r.callKey(&a.statedCall, key)
 		default:
 			err = r.sideKey(&a.both, key)
@@ -50,6 +70,35 @@ func (r *programReader) arguments() (statedArguments, error) {
 		return err
 	})
 	return a, err
+}
+
+// parseCalledOp reads the name of a collective, or of a barrier, a send or a receive.
+func parseCalledOp(text string) (model.Op, error) {
+	switch strings.TrimPrefix(words.Squeeze(text), "mpi") {
+	case "barrier":
+		return model.OpBarrier, nil
+	case "send":
+		return model.OpSend, nil
+	case "receive", "recv":
+		return model.OpReceive, nil
+	}
+	op, err := model.ParseCollective(text)
+	if err != nil {
+		err = fmt.Errorf("%w; a call may also be a barrier, a send or a receive", err)
+	}
+	return op, err
+}
+
+// checkPeer demands that a send says where to, a receive where from, and no other call either.
+func (a statedArguments) checkPeer() error {
+	want := map[model.Op]string{model.OpSend: "to", model.OpReceive: "from"}[a.Op]
+	switch {
+	case want == "" && a.peerKey != "":
+		return fmt.Errorf("%q is only for a send or a receive", a.peerKey)
+	case want != "" && a.peerKey != want && a.peerKey != "peer":
+		return fmt.Errorf("%q is missing", want)
+	}
+	return nil
 }
 
 func (r *programReader) sideKey(side *statedSide, key string) (err error) {
@@ -101,13 +150,17 @@ func (s statedSide) over(both statedSide) model.Side {
 func (p *statedProcess) resolveArguments(everyone model.Members) error {
 	for _, a := range p.arguments {
 		call, err := a.withDefaults(everyone)
-		if err == nil && !a.both.counted && !a.send.counted && !a.receive.counted {
+		if err == nil {
+			err = a.checkPeer()
+		}
+		if err == nil && a.Op != model.OpBarrier && !a.both.counted && !a.send.counted && !a.receive.counted {
 			err = errors.New(`"count" is missing`)
 		}
 		if err != nil {
 			return lineError{a.line, err}
 		}
 		p.Arguments = append(p.Arguments, model.Arguments{Op: call.Op, Members: call.Members, Root: call.Root,
+			Group: a.group, Peer: a.peer, NonBlocking: a.nonBlocking,
 			Send: a.send.over(a.both), Receive: a.receive.over(a.both), IndexBits: int(a.indexBits)})
 	}
 	return nil

@@ -1,0 +1,185 @@
+package flightfile
+
+import (
+	"strconv"
+
+	"github.com/tilecheck/tilecheck/internal/formats/pickle"
+	"github.com/tilecheck/tilecheck/internal/job"
+)
+
+func (r *reader) fromPickle(data []byte) (contents, error) {
+	d := &r.document
+	top, err := d.Decode(data)
+	if err != nil {
+		return contents{}, err
+	}
+	c := contents{entries: r.spare[:0], members: map[string]string{}, status: map[slot]counters{}}
+	r.stacks = map[stackKey]*stackNode{}
+	isDump := false
+	for key, value := range d.Pairs(top) {
+		switch string(key) {
+		case "entries":
+			isDump = true
+			for _, item := range d.Items(value) {
+				c.entries = append(c.entries, r.pickledEntry(item))
+				if c.entries[len(c.entries)-1].name == "" {
+					break // digest refuses it
+				}
+			}
+		case "pg_config":
+			isDump = true
+			for name, config := range d.Pairs(value) {
+				c.members[string(name)] = string(d.Text(r.field(config, "ranks")))
+			}
+		case "pg_status":
+			for name, status := range d.Pairs(value) {
+				if id, err := strconv.ParseInt(string(name), 10, 64); err == nil {
+					c.status[slot(id)] = counters{
+						enqueued:  integer(r.field(status, "last_enqueued_collective")),
+						completed: integer(r.field(status, "last_completed_collective")),
+					}
+				}
+			}
+		}
+	}
+	r.spare = c.entries
+	if !isDump {
+		return c, errNoDump
+	}
+	return c, d.Err()
+}
+
+func (r *reader) field(dict pickle.Value, name string) pickle.Value {
+	for key, value := range r.document.Pairs(dict) {
+		if string(key) == name {
+			return value
+		}
+	}
+	return pickle.Value{}
+}
+
+func integer(value pickle.Value) int64 {
+	if n, ok := value.Int(); ok {
+		return n
+	}
+	return absent
+}
+
+// text returns the one copy of a string.
+func (r *reader) text(value pickle.Value) string {
+	raw := r.document.Text(value)
+	text, ok := r.texts[string(raw)]
+	if !ok {
+		text = string(raw)
+		r.texts[text] = text
+	}
+	return text
+}
+
+func (r *reader) pickledEntry(dict pickle.Value) entry {
+	d := &r.document
+	e := entry{record: absent, collectives: absent}
+	for key, value := range d.Pairs(dict) {
+		switch string(key) {
+		case "record_id":
+			e.record = integer(value)
+		case "pg_id":
+			e.slot = slot(integer(value))
+		case "process_group":
+			if names := d.Items(value); len(names) == 2 {
+				e.group = r.text(names[0])
+				e.description = r.text(names[1])
+			}
+		case "collective_seq_id":
+			e.collectives = integer(value)
+		case "p2p_seq_id":
+			e.pairs = integer(value)
+		case "profiling_name":
+			e.name = r.text(value)
+		case "input_sizes":
+			for _, shape := range d.Items(value) {
+				elements := int64(1)
+				for _, size := range d.Items(shape) {
+					elements *= integer(size)
+				}
+				e.tensors++
+				e.elements += elements
+			}
+		case "input_dtypes":
+			if types := d.Items(value); len(types) > 0 {
+				e.elementType = r.text(types[0])
+			}
+		case "state":
+			e.completed = string(d.Text(value)) == "completed"
+		case "retired":
+			e.retired = integer(value) == 1
+		case "frames":
+			e.stack = r.stack(d.Items(value))
+		}
+	}
+	return e
+}
+
+// A stackNode is a list of frames, as a node of a trie. It has a stack once some entry has had just these.
+type stackNode struct {
+	stack *job.Stack
+	// lastFrame and lastNext are the last step taken from here, which saves hashing where many entries share frames.
+	lastFrame pickle.Value
+	lastNext  *stackNode
+}
+
+type stackKey struct {
+	inner *stackNode
+	frame pickle.Value
+}
+
+// framesKept is how much of a stack is kept, beyond PyTorch's own frames at its inner end.
+const framesKept = 12
+
+// stack returns the one copy of a stack. PyTorch pickles each distinct frame once, so equal frames are one object.
+func (r *reader) stack(frames []pickle.Value) *job.Stack {
+	if len(frames) == 0 {
+		return nil
+	}
+	var node *stackNode
+	for _, frame := range frames {
+		if node != nil && node.lastNext != nil && node.lastFrame == frame {
+			node = node.lastNext
+			continue
+		}
+		next := r.stacks[stackKey{node, frame}]
+		if next == nil {
+			next = &stackNode{}
+			r.stacks[stackKey{node, frame}] = next
+		}
+		if node != nil {
+			node.lastFrame = frame
+			node.lastNext = next
+		}
+		node = next
+	}
+	if node.stack == nil {
+		node.stack = r.newStack(frames)
+	}
+	return node.stack
+}
+
+// newStack keeps the frame at which the user's code enters PyTorch, and some on each side of it.
+func (r *reader) newStack(values []pickle.Value) *job.Stack {
+	const torchFramesKept = 3
+	var frames []job.Frame
+	outside := 0
+	for _, value := range values {
+		frame := job.Frame{Function: r.text(r.field(value, "name")), File: r.text(r.field(value, "filename")), Line: integer(r.field(value, "line"))}
+		if outside > 0 || !frame.InTorch() {
+			outside++
+		} else if len(frames) == torchFramesKept {
+			continue
+		}
+		frames = append(frames, frame)
+		if outside == framesKept {
+			break
+		}
+	}
+	return &job.Stack{Frames: frames}
+}
