@@ -77,9 +77,10 @@ func TestCastFilesJoin(t *testing.T) {
 		"after its end": {map[string]string{
 			"0.log": castHeader + `{"rank": 0, "event": "end"}` + "\n" + deliver0,
 		}, "line 3: rank 0 acts after its end"},
-		"no member": {map[string]string{"0.log": castHeader + strings.Replace(castToAll, "all", "1-2", 1)}, "destination 2"},
-		"no event":  {map[string]string{"0.log": castHeader + `{"rank": 0, "event": "delivre"}`}, `line 2: the event "delivre"`},
-		"no result": {map[string]string{"0.log": castHeader + `{"rank": 0, "event": "result", "id": 1}`}, "has neither"},
+		"no member":  {map[string]string{"0.log": castHeader + strings.Replace(castToAll, "all", "1-2", 1)}, "destination 2"},
+		"no event":   {map[string]string{"0.log": castHeader + `{"rank": 0, "event": "delivre"}`}, `line 2: the event "delivre"`},
+		"null event": {map[string]string{"0.log": castHeader + `{"rank": 0, "event": null, "id": 1}`}, "the event null"},
+		"no result":  {map[string]string{"0.log": castHeader + `{"rank": 0, "event": "result", "id": 1}`}, "has neither"},
 	} {
 		folder := t.TempDir()
 		var named []string

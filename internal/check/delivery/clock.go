@@ -16,7 +16,8 @@ import (
 //
 // Claim: such a history is linearizable exactly if its last cause to begin and its first effect to end are. If they
 // are, there is an instant between the two, and every cause can take effect by then and every effect from then on.
-// So porcupine is given only that pair. TestAgreesWithThePlainChecker compares this with trying every pair.
+// So porcupine is given only that pair, and only if they do not begin in the right order.
+// TestAgreesWithThePlainChecker compares this with trying every pair.
 func (c *checker) checkClock() {
 	var pairs, untimed int
 	count := func(cause, effect castlog.Ref) {
@@ -62,6 +63,10 @@ var inert = strings.NewReplacer("<", "‹", ">", "›", "&", "＆")
 
 func (c *checker) checkPair(cause, effect castlog.Ref) {
 	if cause == castlog.NoEvent || effect == castlog.NoEvent || !c.Spans[cause].HasBegin || !c.Spans[effect].HasEnd {
+		return
+	}
+	// Such a pair is its own witness. A search for each would cost more than all the rest of a log of small casts.
+	if c.Spans[cause].Begin <= c.Spans[effect].Earliest() {
 		return
 	}
 	// The state is whether the cause has taken effect.

@@ -159,7 +159,7 @@ func placed(file *castlog.File, number int, err error) error {
 // take handles the line that has just been scanned.
 func (r *reader) take(file *castlog.File, number int, line []byte) error {
 	switch {
-	case r.record.has(keyEvent):
+	case r.record.has(keyEvent), r.record.values[keyEvent] != nil && r.record.has(keyRank) && r.record.has(keyID):
 	case r.record.has(keyFormat):
 		return r.takeHeader(file, number, line)
 	default:
