@@ -23,7 +23,7 @@ type Evidence string
 
 // The kinds of evidence, strongest first.
 const (
-	Proved     Evidence = "proved"     // by an argument whose premises were checked
+	Proved     Evidence = "proved"     // by a theorem that a proof assistant has checked
 	Exhaustive Evidence = "exhaustive" // on every case within a bound
 	Sampled    Evidence = "sampled"    // on cases drawn from a seed
 	Observed   Evidence = "observed"   // on one artefact
@@ -38,6 +38,8 @@ type Result struct {
 	Evidence Evidence `json:"evidence"`
 	// Bound is how far the evidence goes, and what it assumes.
 	Bound string `json:"bound,omitempty"`
+	// Theorems names what a proved law rests on, in spec/proof/Theorems.v.
+	Theorems []string `json:"theorems,omitempty"`
 	// Seed is set when the evidence is sampled.
 	Seed  *uint64 `json:"seed,omitempty"`
 	Cases int64   `json:"cases"`

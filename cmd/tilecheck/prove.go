@@ -37,6 +37,6 @@ enumerating members. Also give the exact depth and fan-out, and how far failures
 	checking.register(cmd)
 	plan.register(cmd)
 	cmd.Flags().Var(flagOf(&maxShapes, "N", strconv.Itoa(proof.DefaultMaxShapes), parsePositive), "max-shapes",
-		"give up past this many distinct shapes")
+		"leave out the figures past this many distinct shapes")
 	root.AddCommand(cmd)
 }

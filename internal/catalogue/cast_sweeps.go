@@ -15,7 +15,8 @@ import (
 
 const (
 	maxFailureSetMembers = 12
-	sweptTilingsText     = "block, bisection and fanout:1,2,3,4,8"
+	sweptTilingsText     = "block, bisection and " + sweptFanoutsText
+	sweptFanoutsText     = "fanout:1,2,3,4,8"
 )
 
 func sweptTilings() []model.Tiling {
@@ -72,12 +73,23 @@ func castSweeps() []sweep.Sweep {
 	}
 	fanOut, ofFanouts := only(BoundLaws(), spec.TilingFanOut, true)
 	depth, ofOthers := only(BoundLaws(), spec.TilingDepth, false)
+	ofSplits := everyShape(TilingLaws(), nil, tiling.BFS)
+	ofSplits.Qualify = func(result *spec.Result) {
+		if result.Law == spec.TilingPure {
+			result.Evidence = spec.Observed
+			result.Bound = "two calls on " + result.Bound
+		}
+	}
+	ofFanOut := everyShape(fanOut, ofFanouts, tiling.BFS)
+	ofFanOut.Bound = fmt.Sprintf("every shape up to %d members, by %s", maxShapeMembers, sweptFanoutsText)
+	ofDepth := everyShape(depth, ofOthers, tiling.BFS)
+	ofDepth.Bound = fmt.Sprintf("every shape up to %d members, by block and bisection", maxShapeMembers)
 	const sampled = "random casts up to 1,024 members"
 	casts := gen.Casts(1024)
 	return []sweep.Sweep{
-		everyShape(TilingLaws(), nil, tiling.BFS),
-		everyShape(fanOut, ofFanouts, tiling.BFS),
-		everyShape(depth, ofOthers, tiling.BFS),
+		ofSplits,
+		ofFanOut,
+		ofDepth,
 		everyShape(CastLaws(), nil, tiling.BFS, tiling.DFS),
 		everyFailureSet(small, cast.Laws(model.Broadcast, cast.Ordered), streamsLawfully),
 		everyFailureSet(small, []spec.Law{spec.CastConverge}, reversesLawfully),

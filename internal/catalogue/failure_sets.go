@@ -22,7 +22,7 @@ func everyFailureSet(plans []gen.Cast, laws []spec.Law, lawful routeCheck) sweep
 	p := CastLaws()
 	p.Laws = laws
 	s := p.Sweep("every failure set", spec.Exhaustive, len(plans))
-	s.Bound = fmt.Sprintf("every shape up to %d members, by %s", maxFailureSetMembers, sweptTilingsText)
+	s.Bound = fmt.Sprintf("every shape up to %d members, by %s, with no chosen root", maxFailureSetMembers, sweptTilingsText)
 	s.Run = func(_ context.Context, unit int, _ uint64, tally *sweep.Tally) {
 		c := plans[unit]
 		group := c.Plan().Group()

@@ -9,6 +9,7 @@ import (
 	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/check/proof"
 	"github.com/tilecheck/tilecheck/internal/sweep"
+	"github.com/tilecheck/tilecheck/internal/theorems"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
@@ -26,7 +27,10 @@ func proofSweeps() []sweep.Sweep {
 	tilings := len(sweptTilings())
 	return []sweep.Sweep{{
 		Laws: proof.Laws(), Subject: "cluster shapes", Evidence: spec.Proved, Units: len(clusterShapes) * tilings,
-		Bound:  ProofScope + " on " + strings.Join(clusterShapes, ", ") + ", by " + sweptTilingsText,
+		Qualify: func(result *spec.Result) {
+			shapes := "the shapes below " + strings.Join(clusterShapes, ", ") + ", by " + sweptTilingsText
+			theorems.Qualify(result, shapes, sweptTilings()...)
+		},
 		Figure: CastLaws().Sweep("", "", 0).Figure,
 		Run: func(ctx context.Context, unit int, _ uint64, tally *sweep.Tally) {
 			tile, err := model.ParseTile(clusterShapes[unit/tilings])
@@ -48,9 +52,6 @@ func proveInto(ctx context.Context, tally *sweep.Tally, c gen.Cast) {
 		}
 	}
 }
-
-// ProofScope is what a proof of the cast laws covers.
-const ProofScope = "every failure set and every priority"
 
 // ProveCommand is the command that proves a plan again.
 func ProveCommand(c gen.Cast) string {

@@ -11,15 +11,20 @@ import (
 	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/check/proof"
 	"github.com/tilecheck/tilecheck/internal/sweep"
+	"github.com/tilecheck/tilecheck/internal/theorems"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-// Prove proves the cast laws for a plan's tile and tiling, and gives its figures.
+// Prove proves the cast laws for a plan's tile and built-in tiling, and gives its figures.
+//
+// The theorems need no shapes. Those are walked for the figures, and to see that the tiling here answers as
+// the one in the proof does. So a budget that runs out costs only the figures and the laws that read them.
 func Prove(ctx context.Context, c gen.Cast, filter spec.Filter, maxShapes int) (reports.Report, error) {
-	laws := filter.Among(provedLaws(c.Tiling.Tiling))
+	cut := c.Tiling.Tiling
+	laws := filter.Among(provedLaws(cut))
 	if len(laws) == 0 {
 		return reports.Report{}, check.ErrNoLaw
 	}
@@ -31,55 +36,64 @@ func Prove(ctx context.Context, c gen.Cast, filter spec.Filter, maxShapes int) (
 		notes = append(notes, "--down changes nothing: a proof covers that failure set with all the others")
 		c.Down = model.RankSet{}
 	}
-	members := c.Tile.Len()
-	base := spec.Result{Subject: c.String(), Evidence: spec.Proved, Bound: catalogue.ProofScope, Members: &members}
-	proof, findings := provePlan(ctx, c, maxShapes)
-	if proof != nil {
-		figures, err := figuresOf(proof, c.Root)
+	base := spec.Result{Subject: c.String(), Members: new(c.Tile.Len()), Counterexample: check.JSON(c), Replay: catalogue.ProveCommand(c)}
+	shapes := "the shapes that were reached"
+
+	var results []spec.Result
+	walked, findings := proof.Prove(ctx, cut, c.Tile, maxShapes)
+	switch {
+	case walked != nil:
+		figures, err := figuresOf(walked, c.Root)
 		if err != nil {
 			return reports.Report{}, err
 		}
-		base.Cases, base.Depth, base.FanOut = int64(proof.Shapes), &figures.Depth, &figures.FanOut
-		base.Bound += ", from " + words.Count(proof.Shapes, "distinct shape")
-		base.WorstFanOut = &figures.WorstFanOut
-		if figures.Exact {
-			down, _ := worstDown(c, figures.WorstPrefix)
-			base.WorstDown = &down
-		}
+		addFigures(&base, c, figures)
+		base.Cases = int64(walked.Shapes)
+		shapes = words.Count(walked.Shapes, "distinct shape")
 		notes = append(notes, proofNotes(c, figures)...)
-	} else if findings[0].Unsure && ctx.Err() == nil {
-		notes = append(notes, "nothing is proved: "+findings[0].Message+"; --max-shapes raises it")
+		results = bounds.Check(cut, c.Tile.Sizes(), walked.Figures().Extent).Results(laws, base)
+	case findings.Verdict() == spec.Violated:
+		unproved := &findings[len(findings)-1]
+		unproved.Breaks = append(unproved.Breaks, bounds.Laws(cut)...)
+		results = findings.Results(laws, base)
+	default:
+		why := findings[0].Message
+		if ctx.Err() == nil {
+			why += "; --max-shapes raises it"
+		}
+		notes = append(notes, "the depth and the fan-out were not worked out: "+why)
+		base.Cases = 1
+		results = byTheoremsAlone(spec.Findings{}.Results(laws, base), cut, ctx.Err() != nil)
 	}
-	if findings.Verdict() == spec.Violated {
-		base.Counterexample, base.Replay = check.JSON(c), catalogue.ProveCommand(c)
+	for i := range results {
+		theorems.Qualify(&results[i], shapes, cut)
 	}
-	report := reports.New("prove", sweep.DefaultSeed, findings.Results(laws, base))
+	report := reports.New("prove", sweep.DefaultSeed, results)
 	report.Notes = notes
 	return report, nil
+}
+
+// byTheoremsAlone takes back each pass that no theorem stands behind. Such a law is skipped if the shapes
+// were too many, and is "cannot tell" if the walk was interrupted.
+func byTheoremsAlone(results []spec.Result, cut model.Tiling, interrupted bool) []spec.Result {
+	for i := range results {
+		result := &results[i]
+		if theorems.Behind(result.Law, cut) != nil {
+			continue
+		}
+		result.Verdict = spec.Skipped
+		if interrupted {
+			result.Verdict = spec.Inconclusive
+		}
+		result.Cases = 0
+		result.Message = "it takes every shape, and not all were visited"
+	}
+	return results
 }
 
 // provedLaws adds the one promise of depth or fan-out that a built-in tiling makes.
 func provedLaws(cut model.Tiling) []spec.Law {
 	return slices.Insert(proof.Laws(), len(proof.TilingLaws()), bounds.Laws(cut)...)
-}
-
-// provePlan returns findings on provedLaws, and a proof unless a premise fails.
-func provePlan(ctx context.Context, c gen.Cast, maxShapes int) (*proof.Proof, spec.Findings) {
-	cut := c.Tiling.Tiling
-	proof, findings := proof.Prove(ctx, cut, c.Tile, maxShapes)
-	if proof == nil {
-		open := &findings[len(findings)-1]
-		open.Breaks = append(open.Breaks, bounds.Laws(cut)...)
-		return nil, findings
-	}
-	return proof, bounds.Check(cut, c.Tile.Sizes(), proof.Figures().Extent)
-}
-
-func figuresOf(proof *proof.Proof, root *model.Rank) (proof.Figures, error) {
-	if root == nil {
-		return proof.Figures(), nil
-	}
-	return proof.FiguresFrom(*root)
 }
 
 // checkNamedRanks refuses a root or a failed rank that is no member, however many ranks are down.
@@ -105,58 +119,4 @@ func checkNamedRanks(c gen.Cast) error {
 		}
 	}
 	return nil
-}
-
-// maxListedDown is the most ranks with gaps between them that a report spells out.
-const maxListedDown = 64
-
-// worstDown describes the first members but for the root: as --down takes them, unless that is too long.
-func worstDown(c gen.Cast, prefix int) (text string, isFlag bool) {
-	var down model.RankSet
-	switch first := c.Tile.Root(); {
-	case c.Tile.Consecutive():
-		end := first + model.Rank(prefix)
-		root := end
-		if c.Root != nil {
-			root = min(*c.Root, end)
-		}
-		down.AddRange(first, root-1)
-		down.AddRange(root+1, end-1)
-	case prefix <= maxListedDown:
-		for index := range model.Index(prefix) {
-			if rank := c.Tile.RankAt(index); c.Root == nil || rank != *c.Root {
-				down.Add(rank)
-			}
-		}
-	case c.Root == nil:
-		return fmt.Sprintf("the first %d members in coordinate order", prefix), false
-	default:
-		return fmt.Sprintf("the first %d members in coordinate order, the root aside", prefix), false
-	}
-	return down.String(), true
-}
-
-func proofNotes(c gen.Cast, f proof.Figures) []string {
-	priority := "coordinate order"
-	if c.Root != nil {
-		priority = fmt.Sprintf("rank %d first, then coordinate order", *c.Root)
-	}
-	worst := fmt.Sprintf("failures push the fan-out to %d at most", f.WorstFanOut)
-	warnings := catalogue.Warnings(c, proof.Extent{Depth: f.Depth})
-	if f.Exact {
-		down, isFlag := worstDown(c, f.WorstPrefix)
-		when := "with --down " + down
-		if down == "" {
-			when = "with no rank down"
-		} else if !isFlag {
-			when = "after the failure of " + down
-		}
-		worst = fmt.Sprintf("worst fan-out %d, at rank %d %s", f.WorstFanOut, f.WorstSender, when)
-		for _, warning := range catalogue.Warnings(c, proof.Extent{FanOut: f.WorstFanOut, Busiest: f.WorstSender}) {
-			warnings = append(warnings, "at worst "+warning)
-		}
-	}
-	summary := fmt.Sprintf("depth %d and fan-out %d with no rank down; %s. The priority is %s; "+
-		"no root or priority takes the fan-out above %d", f.Depth, f.FanOut, worst, priority, f.AnyPriorityFanOut)
-	return append([]string{summary}, warnings...)
 }

@@ -69,7 +69,16 @@ func evidence(result spec.Result) string {
 	if result.Seed != nil {
 		parts = append(parts, fmt.Sprint("seed ", *result.Seed))
 	}
+	parts = append(parts, theorems(result))
 	return strings.Join(slices.DeleteFunc(parts, func(part string) bool { return part == "" }), ", ")
+}
+
+// theorems says what a proved law rests on.
+func theorems(result spec.Result) string {
+	if len(result.Theorems) == 0 {
+		return ""
+	}
+	return "by " + words.List(result.Theorems, 0)
 }
 
 // causes is a result's findings, or else its message.

@@ -68,6 +68,7 @@ func (p *page) results(results []spec.Result, colour bool) {
 		}
 		p.painted(result.Verdict, fmt.Sprintf("%-11s", verdictWord(result.Verdict)), colour, "  ",
 			fmt.Sprintf("  %-32s %-10s  %s", result.Law, result.Evidence, words.Count(result.Cases, "case")))
+		p.wrap(indent, theorems(result))
 		for _, finding := range result.Findings {
 			p.wrap(indent+"- ", finding.String())
 		}

@@ -141,5 +141,8 @@ func (o *outcome) result(law spec.Law, seed uint64, stopped error) spec.Result {
 	default:
 		result.Verdict = spec.Holds
 	}
+	if o.Qualify != nil {
+		o.Qualify(&result)
+	}
 	return o.Pictured(result)
 }

@@ -27,6 +27,8 @@ type Sweep struct {
 	Run func(ctx context.Context, unit int, seed uint64, tally *Tally)
 	// Replay checks one stored counterexample again.
 	Replay func(counterexample []byte) (spec.Findings, error)
+	// Qualify, if set, corrects the evidence and the bound of a law for which the sweep's own are too strong.
+	Qualify func(*spec.Result)
 	// Figure, if set, pictures a stored counterexample. It may return nil.
 	Figure func(law spec.Law, counterexample []byte) *spec.Figure
 }
