@@ -10,7 +10,7 @@ import (
 const (
 	poll = 10 * time.Millisecond
 	// patience is how long a command may stay over its budget once it has been asked to stop.
-	patience = 3 * time.Second
+	patience = 1500 * time.Millisecond
 	// leastOverdraft is how far past a small budget a command may go while it stops, if the system allows.
 	leastOverdraft = 128 * mebibyte
 )
@@ -20,9 +20,10 @@ const (
 // keeps its memory or goes on growing, abort is called, which must end the process.
 func Watch(parent context.Context, budget Budget, abort func(error)) context.Context {
 	ctx, cancel := context.WithCancelCause(With(parent, budget))
-	// The collector works harder from here on, so that garbage does not spend the budget.
+	// The collector works harder near the budget, so that garbage does not spend it. A command that keeps
+	// nearly all of it would do little but collect, and is stopped.
+	debug.SetMemoryLimit(min(budget.Bytes, debug.SetMemoryLimit(-1)))
 	nearlySpent := budget.Bytes - budget.Bytes/8
-	debug.SetMemoryLimit(min(nearlySpent, debug.SetMemoryLimit(-1)))
 	overdrawn := min(budget.Bytes+max(budget.Bytes/8, leastOverdraft), ceiling().Bytes)
 
 	go every(ctx, func() {
