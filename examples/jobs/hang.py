@@ -51,7 +51,7 @@ def main() -> None:
             if os.fork() == 0:
                 try:
                     run(rank, f"{scratch}/store", folder)
-                except Exception as error:
+                except (RuntimeError, AttributeError) as error:
                     (folder / f"trace_{rank}").write_text(str(error))
                 os._exit(0)
         for _ in range(RANKS):

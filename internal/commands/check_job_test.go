@@ -145,6 +145,15 @@ func TestADamagedDumpIsOneUnknownRank(t *testing.T) {
 	}
 }
 
+func TestGlooDumpsWithoutTheLastRanksDoNotPass(t *testing.T) {
+	for _, form := range []string{"pickle", "json"} {
+		dumps := testkit.Must(filepath.Glob(testkit.Path("testdata", "jobs", "gloo", "healthy", form, "*")))
+		for _, kept := range []int{1, 3} {
+			judgeJob(t, dumps[:kept]...).want(t, spec.Inconclusive, "", "an all-gather shows")
+		}
+	}
+}
+
 // TestSyntheticNCCLDumps holds the reader to batches, pipelines, wrapped rings and dumps of unfinished entries.
 func TestSyntheticNCCLDumps(t *testing.T) {
 	const script = `

@@ -123,8 +123,8 @@ func (c *channelCheck) ring() {
 	}
 }
 
-func setOf(members []model.Index) map[model.Index]bool {
-	set := map[model.Index]bool{}
+func setOf[T comparable](members []T) map[T]bool {
+	set := map[T]bool{}
 	for _, member := range members {
 		set[member] = true
 	}

@@ -81,7 +81,7 @@ func (s *sequence) unequalCalls() []int64 {
 			signature := p.log.Calls[position].Signature
 			if other := first[number]; other == nil {
 				first[number] = signature
-			} else if !plainlyAgree(other, signature) {
+			} else if other != signature && !plainlyAgree(other, signature) {
 				unequal[number] = true
 			}
 		}

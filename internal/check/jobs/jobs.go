@@ -53,7 +53,9 @@ func Check(ctx context.Context, j *job.Job, laws spec.Filter, base spec.Result) 
 		}
 		result.Culprits = append([]model.Rank{}, slices.Sorted(maps.Keys(s.culprits[cause]))...)
 		if result.Follows == "" {
-			result.Headline = s.headlines[cause]
+			first := setOf(result.Findings[0].Ranks)
+			others := slices.DeleteFunc(slices.Clone(result.Culprits), func(rank model.Rank) bool { return first[rank] })
+			result.Headline = s.headlines[cause] + stated(len(others) > 0, "; also at fault: "+rankList(others))
 		}
 	}
 	return results, nil

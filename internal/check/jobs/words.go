@@ -162,7 +162,7 @@ func (g *graph) lastCall(rank model.Rank) string {
 }
 
 func (g *graph) doubt(c *cause) string {
-	return stated(len(c.suspects) > 0, fmt.Sprintf("The cause may instead be %s, which left no log. ", rankList(c.suspects)))
+	return stated(len(c.suspects) > 0, fmt.Sprintf("The cause may instead be %s, whose log is missing or damaged. ", rankList(c.suspects)))
 }
 
 func (g *graph) whatIsLeft(m *meeting) string {

@@ -27,6 +27,9 @@ func unpacked(stream io.Reader) (io.Reader, error) {
 		}
 		stream = unzipped
 	}
+	if first, _ := buffered.Peek(1); stream == buffered && len(first) > 0 && first[0] < 0xef {
+		return stream, nil // no mark starts so, and a dump is large enough for the copying to show
+	}
 	return transform.NewReader(stream, unicode.BOMOverride(transform.Nop)), nil
 }
 

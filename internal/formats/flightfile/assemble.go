@@ -1,9 +1,11 @@
 package flightfile
 
 import (
+	"fmt"
 	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/job"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -47,9 +49,29 @@ func assemble(dumps []*dump) *job.Job {
 	if slices.ContainsFunc(dumps, func(d *dump) bool { return d.gloo }) {
 		j.Unrecorded = append(j.Unrecorded, "sends", "receives")
 	}
+	noteUnseenMembers(j, dumps)
 	dropAdrift(j, dumps)
 	readCounters(j, dumps)
 	return j
+}
+
+// noteUnseenMembers keeps a job from passing when its last ranks left no dump and no list of members tells of them.
+func noteUnseenMembers(j *job.Job, dumps []*dump) {
+	// A member may have no entry of a group left in a ring that has wrapped.
+	wrapped := slices.ContainsFunc(dumps, func(d *dump) bool { return d.log.Partial })
+	for _, d := range dumps {
+		for _, local := range d.groups {
+			group := j.Groups[local.id]
+			if local.size > int64(len(j.Logs)) || !wrapped && local.size > int64(len(group.Members)) {
+				j.Gaps = append(j.Gaps, fmt.Sprintf("an all-gather shows that group %.80s has %s, but the dumps show only %d",
+					group.Name, words.Count(local.size, "member"), len(group.Members)))
+				return
+			}
+		}
+	}
+	if len(j.Logs) == 1 && len(dumps[0].listed) == 0 {
+		j.Gaps = append(j.Gaps, "there is one dump, and it does not say how many ranks the job had")
+	}
 }
 
 // dropAdrift leaves out the collectives of groups whose members do not number them alike.

@@ -31,6 +31,8 @@ type localGroup struct {
 	// members is nil if the dump does not list them.
 	members *memberList
 	id      job.GroupID
+	// size is how many members an all-gather shows it to have, or 0.
+	size int64
 	// lastCollective and lastPair are the highest counts in its entries.
 	lastCollective, lastPair int64
 	// batches is true if the group is seen to launch calls in batches.
@@ -54,11 +56,20 @@ type operation struct {
 	// gloo is true of that backend, whose entries have no state but retired.
 	gloo      bool
 	coalesced bool
+	// last is the signature that it had last, which it mostly has again.
+	last *job.Signature
+}
+
+func (o *operation) share(all job.Signatures, signature job.Signature) *job.Signature {
+	if o.last == nil || *o.last != signature {
+		o.last = all.Share(signature)
+	}
+	return o.last
 }
 
 var pairName = regexp.MustCompile(`^(send|recv) \d+ ?(?:->|<-) ?(\d{1,7})$`)
 
-func (r *reader) operation(name string) operation {
+func (r *reader) operation(name string) *operation {
 	o, ok := r.operations[name]
 	if ok {
 		return o
@@ -67,7 +78,7 @@ func (r *reader) operation(name string) operation {
 	if !hasBackend {
 		bare = name
 	}
-	o = operation{op: job.ParseOp(bare), peer: absent, gloo: backend == "gloo", coalesced: strings.HasSuffix(bare, "coalesced")}
+	o = &operation{op: job.ParseOp(bare), peer: absent, gloo: backend == "gloo", coalesced: strings.HasSuffix(bare, "coalesced")}
 	if parts := pairName.FindStringSubmatch(bare); parts != nil {
 		o.op = job.ParseOp(parts[1])
 		o.peer, _ = strconv.Atoi(parts[2])
@@ -83,7 +94,7 @@ type digester struct {
 	contents
 	// groupOf and operationOf have each entry's.
 	groupOf     []*localGroup
-	operationOf []operation
+	operationOf []*operation
 	// onlyActive is true if the dump may have been asked to leave out what has completed.
 	onlyActive bool
 }
@@ -118,18 +129,23 @@ func (r *reader) digest(rank model.Rank, c contents) (*dump, error) {
 func (d *digester) survey() error {
 	entries := d.entries
 	d.groupOf = make([]*localGroup, len(entries))
-	d.operationOf = make([]operation, len(entries))
+	d.operationOf = make([]*operation, len(entries))
 	type groupKey struct {
 		name string
 		slot slot
 	}
 	byKey := map[groupKey]*localGroup{}
+	var group *localGroup
+	var completed int64
 	for i := range entries {
 		e := &entries[i]
 		if e.name == "" || e.collectives < 0 || e.elements < 0 {
 			return fmt.Errorf("entry %d has no profiling_name, no collective_seq_id (PyTorch 2.4 and later have it) or wrong sizes", i)
 		}
-		group := byKey[groupKey{e.group, e.slot}]
+		if group == nil || group.slot != e.slot || group.name != e.group {
+			group = byKey[groupKey{e.group, e.slot}]
+			completed = d.status[e.slot].completed
+		}
 		if group == nil {
 			group = &localGroup{name: e.group, description: e.description, slot: e.slot, members: d.listed[e.group], id: job.GroupID(len(d.groups))}
 			if group.members != nil && !group.members.has[d.rank] {
@@ -145,8 +161,11 @@ func (d *digester) survey() error {
 		d.gloo = d.gloo || o.gloo
 		d.onlyActive = d.onlyActive && !e.completed
 		d.log.Partial = d.log.Partial || e.record != int64(i)
+		if e.tensors == 1 {
+			group.size = max(group.size, e.blocks)
+		}
 		group.lastPair = max(group.lastPair, e.pairs)
-		group.batches = group.batches || d.closes(i) || d.continues(i) || d.ownNumber(i) == d.status[e.slot].completed
+		group.batches = group.batches || d.closes(i) || d.continues(i) || d.ownNumber(i) == completed
 	}
 	// With no completed entry, only the counters can show that some were left out, as from an empty dump.
 	for _, status := range d.status {
@@ -233,7 +252,7 @@ func (d *digester) launch(first, end int) error {
 		parts = last
 	}
 	counted := d.entries[last].collectives
-	onlyPairs := !slices.ContainsFunc(d.operationOf[first:parts], func(o operation) bool { return !o.op.PointToPoint() })
+	onlyPairs := !slices.ContainsFunc(d.operationOf[first:parts], func(o *operation) bool { return !o.op.PointToPoint() })
 	if onlyPairs && (first < parts || d.operationOf[last].op == "coalesced") {
 		if tookNumber := d.closes(last) && counted > group.lastCollective; tookNumber && !d.log.Partial {
 			group.drift += counted - group.lastCollective
@@ -249,7 +268,7 @@ func (d *digester) launch(first, end int) error {
 	}
 	group.lastCollective = counted
 	call.Number = counted - group.drift
-	call.Signature = d.signatures.Share(d.collective(first, parts, last))
+	call.Signature = d.operationOf[last].share(d.signatures, d.collective(first, parts, last))
 	d.log.Calls = append(d.log.Calls, call)
 	return nil
 }
@@ -291,7 +310,7 @@ func (d *digester) addPairs(call job.Call, first, parts int) {
 			signature.Count = e.elements
 			signature.Type = e.elementType
 		}
-		call.Signature = d.signatures.Share(signature)
+		call.Signature = o.share(d.signatures, signature)
 		call.Batched = i > first
 		d.log.Calls = append(d.log.Calls, call)
 	}

@@ -33,6 +33,9 @@ type counters struct{ enqueued, completed int64 }
 // absent is a number that an entry does not have.
 const absent = -1
 
+// glooAllGather is the name of the one entry that shows how many members a Gloo group has.
+const glooAllGather = "gloo:all_gather"
+
 type entry struct {
 	record int64
 	slot   slot
@@ -43,9 +46,11 @@ type entry struct {
 	// name is such as "nccl:send 1->2".
 	name string
 	// tensors counts the inputs, and elements what they hold.
-	tensors            int
-	elements           int64
-	elementType        string
+	tensors     int
+	elements    int64
+	elementType string
+	// blocks is the first dimension of the output of Gloo's all-gather, and so the size of its group.
+	blocks             int64
 	completed, retired bool
 	stack              *job.Stack
 }
@@ -58,13 +63,14 @@ type reader struct {
 	spare      []entry
 	texts      map[string]string
 	signatures job.Signatures
-	operations map[string]operation
-	// stacks has the stacks of the dump in hand, by the objects that are their frames.
-	stacks map[stackKey]*stackNode
+	operations map[string]*operation
+	// trie and recent are of the pickle in hand.
+	trie   stackTrie
+	recent [251]knownText
 }
 
 func newReader(lists *memberLists) *reader {
-	return &reader{lists: lists, texts: map[string]string{}, signatures: job.Signatures{}, operations: map[string]operation{}}
+	return &reader{lists: lists, texts: map[string]string{}, signatures: job.Signatures{}, operations: map[string]*operation{}}
 }
 
 // read returns a dump with damage, and no error, for a file whose content is wrong.

@@ -43,8 +43,8 @@ func IsDump(file *files.File) bool {
 	if len(head) > 0 && head[0] == pickleStart {
 		return bytes.Contains(head, []byte("pg_config")) || bytes.Contains(head, []byte("profiling_name"))
 	}
-	for key := range jsonfile.FirstKeys(files.Source{Text: head}) {
-		return slices.Contains(topKeys, key) && dumpKeys.Match(head) && !bytes.Contains(head, []byte(`"tilecheck-`))
+	for key, err := range jsonfile.FirstKeys(files.Source{Text: head}) {
+		return err == nil && slices.Contains(topKeys, key) && dumpKeys.Match(head) && !bytes.Contains(head, []byte(`"tilecheck-`))
 	}
 	return false
 }

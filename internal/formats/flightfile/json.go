@@ -29,6 +29,7 @@ type jsonEntry struct {
 	Pairs       jsonfile.Whole     `json:"p2p_seq_id"`
 	Name        string             `json:"profiling_name"`
 	Sizes       [][]jsonfile.Whole `json:"input_sizes"`
+	Outputs     [][]jsonfile.Whole `json:"output_sizes"`
 	Types       []string           `json:"input_dtypes"`
 	State       string             `json:"state"`
 	Retired     bool               `json:"retired"`
@@ -75,6 +76,9 @@ func (j jsonEntry) entry() entry {
 			elements *= int64(size)
 		}
 		e.elements += elements
+	}
+	if j.Name == glooAllGather && len(j.Outputs) == 1 && len(j.Outputs[0]) > 1 {
+		e.blocks = int64(j.Outputs[0][0])
 	}
 	if len(j.Types) > 0 {
 		e.elementType = j.Types[0]

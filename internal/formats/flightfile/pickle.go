@@ -14,7 +14,8 @@ func (r *reader) fromPickle(data []byte) (contents, error) {
 		return contents{}, err
 	}
 	c := contents{entries: r.spare[:0], members: map[string]string{}, status: map[slot]counters{}}
-	r.stacks = map[stackKey]*stackNode{}
+	r.trie = stackTrie{next: map[uint64]uint32{}, stacks: []*job.Stack{nil}}
+	clear(r.recent[:])
 	isDump := false
 	for key, value := range d.Pairs(top) {
 		switch string(key) {
@@ -65,14 +66,25 @@ func integer(value pickle.Value) int64 {
 	return absent
 }
 
+// knownText is a text of the pickle in hand, which its entries refer to again and again.
+type knownText struct {
+	value pickle.Value
+	text  string
+}
+
 // text returns the one copy of a string.
 func (r *reader) text(value pickle.Value) string {
+	recent := &r.recent[value.ID()%uint32(len(r.recent))]
+	if recent.value == value {
+		return recent.text
+	}
 	raw := r.document.Text(value)
 	text, ok := r.texts[string(raw)]
 	if !ok {
 		text = string(raw)
 		r.texts[text] = text
 	}
+	*recent = knownText{value, text}
 	return text
 }
 
@@ -105,6 +117,15 @@ func (r *reader) pickledEntry(dict pickle.Value) entry {
 				e.tensors++
 				e.elements += elements
 			}
+		case "output_sizes":
+			if e.name != glooAllGather {
+				continue
+			}
+			if shapes := d.Items(value); len(shapes) == 1 {
+				if sizes := d.Items(shapes[0]); len(sizes) > 1 {
+					e.blocks = integer(sizes[0])
+				}
+			}
 		case "input_dtypes":
 			if types := d.Items(value); len(types) > 0 {
 				e.elementType = r.text(types[0])
@@ -120,17 +141,12 @@ func (r *reader) pickledEntry(dict pickle.Value) entry {
 	return e
 }
 
-// A stackNode is a list of frames, as a node of a trie. It has a stack once some entry has had just these.
-type stackNode struct {
-	stack *job.Stack
-	// lastFrame and lastNext are the last step taken from here, which saves hashing where many entries share frames.
-	lastFrame pickle.Value
-	lastNext  *stackNode
-}
-
-type stackKey struct {
-	inner *stackNode
-	frame pickle.Value
+// stackTrie holds the stacks of one dump by their frames. Node 0 is the empty stack.
+type stackTrie struct {
+	// next has the node that each step leads to: a node in the high half, and a frame's ID in the low half.
+	next map[uint64]uint32
+	// stacks has a node's stack, once some entry has had just its frames.
+	stacks []*job.Stack
 }
 
 // framesKept is how much of a stack is kept, beyond PyTorch's own frames at its inner end.
@@ -141,27 +157,20 @@ func (r *reader) stack(frames []pickle.Value) *job.Stack {
 	if len(frames) == 0 {
 		return nil
 	}
-	var node *stackNode
+	var node uint32
 	for _, frame := range frames {
-		if node != nil && node.lastNext != nil && node.lastFrame == frame {
-			node = node.lastNext
-			continue
+		step := uint64(node)<<32 | uint64(frame.ID())
+		node = r.trie.next[step]
+		if node == 0 {
+			node = uint32(len(r.trie.stacks))
+			r.trie.next[step] = node
+			r.trie.stacks = append(r.trie.stacks, nil)
 		}
-		next := r.stacks[stackKey{node, frame}]
-		if next == nil {
-			next = &stackNode{}
-			r.stacks[stackKey{node, frame}] = next
-		}
-		if node != nil {
-			node.lastFrame = frame
-			node.lastNext = next
-		}
-		node = next
 	}
-	if node.stack == nil {
-		node.stack = r.newStack(frames)
+	if r.trie.stacks[node] == nil {
+		r.trie.stacks[node] = r.newStack(frames)
 	}
-	return node.stack
+	return r.trie.stacks[node]
 }
 
 // newStack keeps the frame at which the user's code enters PyTorch, and some on each side of it.

@@ -1,6 +1,7 @@
 package pickle
 
 import (
+	"encoding/binary"
 	"errors"
 	"fmt"
 	"slices"
@@ -76,17 +77,20 @@ func (d *Document) Decode(data []byte) (Value, error) {
 	if len(data) > MaxBytes {
 		return Value{}, fmt.Errorf("the pickle is past the limit of %s", words.Bytes(MaxBytes))
 	}
-	*d = Document{data: data, allowance: looksPerByte * len(data),
+	*d = Document{data: data, plain: d.plain, allowance: looksPerByte * len(data),
 		containers: d.containers[:0], items: d.items[:0], stack: d.stack[:0], marks: d.marks[:0], memo: d.memo[:0]}
 	for next := 0; next < len(data); {
-		at := next
+		at := d.common(next)
+		if at == len(data) {
+			break
+		}
 		op := data[at]
-		next += 1 + int(argumentBytes[op])
+		next = at + 1 + int(argumentBytes[op])
 		if next > len(data) {
 			break
 		}
 		argument := littleEndian(data[at+1 : next])
-		switch op { // the commonest opcodes are here for speed
+		switch op {
 		case opBinGet, opLongBinGet:
 			if argument >= uint64(len(d.memo)) {
 				return Value{}, fmt.Errorf("byte %d of the pickle refers to nothing", at)
@@ -118,6 +122,56 @@ func (d *Document) Decode(data []byte) (Value, error) {
 		}
 	}
 	return Value{}, errCutShort
+}
+
+// common applies the opcodes that make up most of a dump, from a byte on, and returns where it meets another or
+// one that is wrong. It only saves time, by keeping the stack in a register: Decode does the same without it,
+// which TestTheFastPathChangesNothing holds it to.
+func (d *Document) common(at int) int {
+	const longest = 10 // a LONG1 of eight bytes
+	data, stack, memo := d.data, d.stack, d.memo
+scan:
+	for !d.plain && at+longest <= len(data) {
+		code := (*[longest]byte)(data[at:])
+		switch op := code[0]; {
+		case op == opBinGet && int(code[1]) < len(memo):
+			stack = append(stack, memo[code[1]])
+			at += 2
+		case op == opMark:
+			d.marks = append(d.marks, len(stack))
+			at++
+		case op == opEmptyList:
+			stack = append(stack, d.newContainer(List))
+			at++
+		case op == opBinInt1:
+			stack = append(stack, Value{Kind: Int, number: int64(code[1])})
+			at += 2
+		case op == opBinInt2:
+			stack = append(stack, Value{Kind: Int, number: int64(binary.LittleEndian.Uint16(code[1:]))})
+			at += 3
+		case op == opAppends && len(d.marks) > 0:
+			from := d.marks[len(d.marks)-1]
+			if from < 1 || from > len(stack) || stack[from-1].Kind != List || d.containers[stack[from-1].number].capacity > 0 {
+				break scan
+			}
+			length := int32(len(stack) - from)
+			d.containers[stack[from-1].number] = container{start: int32(len(d.items)), length: length, capacity: length}
+			d.items = append(d.items, stack[from:]...)
+			stack = stack[:from]
+			d.marks = d.marks[:len(d.marks)-1]
+			at++
+		case op == opLong1 && code[1] == 8:
+			stack = append(stack, Value{Kind: Int, number: int64(binary.LittleEndian.Uint64(code[2:]))})
+			at += longest
+		case op == opNone:
+			stack = append(stack, Value{})
+			at++
+		default:
+			break scan
+		}
+	}
+	d.stack = stack
+	return at
 }
 
 func littleEndian(digits []byte) (n uint64) {

@@ -2,7 +2,10 @@ package pickle
 
 import (
 	"fmt"
+	"math/rand/v2"
+	"os"
 	"os/exec"
+	"slices"
 	"strings"
 	"testing"
 
@@ -60,5 +63,22 @@ func TestNestingAndSharingAreBounded(t *testing.T) {
 	show(&d, testkit.Must(d.Decode([]byte("N"+strings.Repeat("q\x00h\x00\x86", 60)+"."))))
 	if d.Err() == nil {
 		t.Error("2^60 items were walked")
+	}
+}
+
+func TestTheFastPathChangesNothing(t *testing.T) {
+	sound := testkit.Must(os.ReadFile(testkit.Path("examples", "jobs", "dumps", "trace_0")))
+	random := rand.New(rand.NewPCG(3, 4))
+	for changes := range 600 {
+		data := slices.Clone(sound)
+		for range changes % 3 {
+			data[random.IntN(len(data))] = data[random.IntN(len(data))]
+		}
+		fast, plain := Document{}, Document{plain: true}
+		got, gotErr := fast.Decode(data)
+		want, wantErr := plain.Decode(data)
+		if got != want || fmt.Sprint(gotErr) != fmt.Sprint(wantErr) || !slices.Equal(fast.items, plain.items) {
+			t.Fatalf("%q gives %v and %v, not %v and %v", data, got, gotErr, want, wantErr)
+		}
 	}
 }

@@ -37,6 +37,9 @@ type Value struct {
 // Int returns an integer, or a bool as 0 or 1.
 func (v Value) Int() (n int64, ok bool) { return v.number, v.Kind == Int || v.Kind == Bool }
 
+// ID tells a text, a list or a dict from the others of its kind in the document.
+func (v Value) ID() uint32 { return uint32(v.number) }
+
 // A Document is a decoded pickle. Its zero value is ready for [Document.Decode], which uses its memory again.
 type Document struct {
 	data       []byte
@@ -46,6 +49,8 @@ type Document struct {
 	// allowance is how many more items and words of text may be looked at.
 	allowance int
 
+	// plain turns the fast path off, for the test of it.
+	plain bool
 	stack []Value
 	marks []int
 	memo  []Value
