@@ -95,6 +95,7 @@ func (l *learner) atEntry(v viewpoint) *knowledge {
 // atReturn orders before a return each read from which any chain leads to it.
 func (l *learner) atReturn(v viewpoint) *knowledge {
 	k := *v.knowledge
-	k.reads = k.past
+	k.reads = l.raise(k.past, v.thread, v.stamp)
+	l.seal()
 	return &k
 }
