@@ -165,7 +165,7 @@ func (e Exploration) models(ctx context.Context) ([]explored, error) {
 		case files.Schedules:
 			more, err = e.scheduleModels(noun)
 		case files.Program:
-			more, err = e.programModels(subject.Name, noun)
+			more, err = e.programModels(ctx, subject.Name, noun)
 		default:
 			panic(fmt.Sprintf("no model stands for a %T", noun))
 		}

@@ -2,6 +2,7 @@ package commands
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"slices"
@@ -12,12 +13,20 @@ import (
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
+	"github.com/tilecheck/tilecheck/spec"
 )
 
 // programModels gives the program itself and, if there are several rounds, the program repeated.
-func (e Exploration) programModels(subject string, file files.Program) ([]explored, error) {
+func (e Exploration) programModels(ctx context.Context, subject string, file files.Program) ([]explored, error) {
 	if e.Lowering.AnyOrder || e.Untagged {
 		return nil, e.placed(errors.New("a program has its own tags and receives, so it takes no --receive any or --untagged"))
+	}
+	why, err := programs.OverBudget(ctx, file.Program)
+	if err != nil {
+		return nil, e.placed(err)
+	}
+	if why != "" {
+		return []explored{{subject: subject, idle: []spec.Result{e.unbuilt(subject, errors.New(why))}}}, nil
 	}
 	once := explored{subject: subject, model: explore.Program{Program: file.Program}, bounds: file.Assumes}
 	rounds := cmp.Or(e.Lowering.Rounds, file.Rounds, 1)

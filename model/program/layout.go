@@ -70,21 +70,31 @@ func (p *Program) Layout() (*Layout, error) {
 
 // measure finds the lengths of inputs and outputs from the calls.
 func (l *Layout) measure(p *Program) error {
-	positions := make(map[model.Rank]model.Index, len(p.Ranks))
-	for r, process := range p.Ranks {
-		if _, repeated := positions[process.Rank]; repeated {
-			return fmt.Errorf("rank %d is in the program twice", process.Rank)
+	// Most ranks are at their own number, and need no entry.
+	elsewhere := map[model.Rank]model.Index{}
+	position := func(rank model.Rank) (model.Index, bool) {
+		if rank >= 0 && int(rank) < len(p.Ranks) && p.Ranks[rank].Rank == rank {
+			return model.Index(rank), true
 		}
-		positions[process.Rank] = model.Index(r)
+		r, ok := elsewhere[rank]
+		return r, ok
+	}
+	for r := range p.Ranks {
+		rank := p.Ranks[r].Rank
+		if other, known := position(rank); known && int(other) != r {
+			return fmt.Errorf("rank %d is in the program twice", rank)
+		} else if !known {
+			elsewhere[rank] = model.Index(r)
+		}
 	}
 	total := 0
 	for _, call := range p.Calls {
 		if err := call.Validate(); err != nil {
 			return err
 		}
-		var parts []Part
+		parts := make([]Part, 0, min(call.Members.Len(), len(p.Ranks)))
 		for member := range model.Index(call.Members.Len()) {
-			r, ok := positions[call.Members.RankAt(member)]
+			r, ok := position(call.Members.RankAt(member))
 			if !ok {
 				return fmt.Errorf("rank %d is a member of a call but is not in the program", call.Members.RankAt(member))
 			}

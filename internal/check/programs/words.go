@@ -44,7 +44,12 @@ func (j *Judge) compare(of judged) discrepancy {
 	for _, v := range j.wanted(of) {
 		wanted[v]++
 	}
+	listed := map[spec.Value]bool{}
 	for _, v := range j.wanted(of) {
+		if listed[v] {
+			continue
+		}
+		listed[v] = true
 		if d.times[v] < wanted[v] {
 			d.missing = append(d.missing, v)
 		} else if d.times[v] > wanted[v] {

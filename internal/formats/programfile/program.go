@@ -165,12 +165,21 @@ func (f *programFile) resolveCalls() (calls []model.Call, err error) {
 // addRanks adds the members, the ranks with code, and any other rank that a step names. Those without code
 // do nothing, so that a message to a rank that does not exist is a fault of the program and not of the file.
 func (f *programFile) addRanks(p *program.Program) error {
-	positions := map[model.Rank]model.Index{}
+	// Most ranks are at their own number, and need no entry.
+	elsewhere := map[model.Rank]model.Index{}
 	position := func(rank model.Rank) model.Index {
-		if _, ok := positions[rank]; !ok {
-			positions[rank], p.Ranks = model.Index(len(p.Ranks)), append(p.Ranks, program.Process{Rank: rank})
+		if rank >= 0 && int(rank) < len(p.Ranks) && p.Ranks[rank].Rank == rank {
+			return model.Index(rank)
 		}
-		return positions[rank]
+		if at, known := elsewhere[rank]; known {
+			return at
+		}
+		at := model.Index(len(p.Ranks))
+		p.Ranks = append(p.Ranks, program.Process{Rank: rank})
+		if int(rank) != int(at) {
+			elsewhere[rank] = at
+		}
+		return at
 	}
 	if len(p.Calls) > 0 {
 		p.Ranks = make([]program.Process, 0, p.Calls[0].Members.Len())
