@@ -16,26 +16,34 @@ import (
 // gzipMagic starts a gzipped file.
 var gzipMagic = []byte{0x1f, 0x8b}
 
+// isPlain reports whether a file starts as neither gzip nor any byte order mark does, and so needs no copying.
+func isPlain(start []byte) bool { return len(start) > 0 && start[0] != gzipMagic[0] && start[0] < 0xef }
+
 // unpacked undoes gzip and a byte order mark.
 func unpacked(stream io.Reader) (io.Reader, error) {
 	buffered := bufio.NewReader(stream)
 	stream = buffered
-	if magic, _ := buffered.Peek(len(gzipMagic)); bytes.Equal(magic, gzipMagic) {
+	magic, _ := buffered.Peek(len(gzipMagic))
+	if isPlain(magic) {
+		return stream, nil
+	}
+	if bytes.Equal(magic, gzipMagic) {
 		unzipped, err := gzip.NewReader(buffered)
 		if err != nil {
 			return nil, err
 		}
 		stream = unzipped
 	}
-	if first, _ := buffered.Peek(1); stream == buffered && len(first) > 0 && first[0] < 0xef {
-		return stream, nil // no mark starts so, and a dump is large enough for the copying to show
-	}
 	return transform.NewReader(stream, unicode.BOMOverride(transform.Nop)), nil
 }
 
 // LogHead is [File.Head] for a log, which may be gzipped or have a byte order mark.
 func (f *File) LogHead() []byte {
-	stream, err := unpacked(bytes.NewReader(f.Head()))
+	raw := f.Head()
+	if isPlain(raw) {
+		return raw
+	}
+	stream, err := unpacked(bytes.NewReader(raw))
 	if err != nil {
 		return nil
 	}

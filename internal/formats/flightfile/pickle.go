@@ -22,8 +22,10 @@ func (r *reader) fromPickle(data []byte) (contents, error) {
 		case "entries":
 			isDump = true
 			for _, item := range d.Items(value) {
-				c.entries = append(c.entries, r.pickledEntry(item))
-				if c.entries[len(c.entries)-1].name == "" {
+				c.entries = append(c.entries, entry{record: absent, collectives: absent})
+				e := &c.entries[len(c.entries)-1]
+				r.fillEntry(e, item)
+				if e.name == "" {
 					break // digest refuses it
 				}
 			}
@@ -88,10 +90,10 @@ func (r *reader) text(value pickle.Value) string {
 	return text
 }
 
-func (r *reader) pickledEntry(dict pickle.Value) entry {
+func (r *reader) fillEntry(e *entry, dict pickle.Value) {
 	d := &r.document
-	e := entry{record: absent, collectives: absent}
-	for key, value := range d.Pairs(dict) {
+	for pairs := d.Items(dict); len(pairs) >= 2; pairs = pairs[2:] {
+		key, value := d.Text(pairs[0]), pairs[1]
 		switch string(key) {
 		case "record_id":
 			e.record = integer(value)
@@ -138,7 +140,6 @@ func (r *reader) pickledEntry(dict pickle.Value) entry {
 			e.stack = r.stack(d.Items(value))
 		}
 	}
-	return e
 }
 
 // stackTrie holds the stacks of one dump by their frames. Node 0 is the empty stack.
@@ -147,6 +148,11 @@ type stackTrie struct {
 	next map[uint64]uint32
 	// stacks has a node's stack, once some entry has had just its frames.
 	stacks []*job.Stack
+	// recent has some of next, where it is quicker to find.
+	recent [509]struct {
+		step uint64
+		to   uint32
+	}
 }
 
 // framesKept is how much of a stack is kept, beyond PyTorch's own frames at its inner end.
@@ -160,12 +166,19 @@ func (r *reader) stack(frames []pickle.Value) *job.Stack {
 	var node uint32
 	for _, frame := range frames {
 		step := uint64(node)<<32 | uint64(frame.ID())
+		recent := &r.trie.recent[step%uint64(len(r.trie.recent))]
+		if recent.to != 0 && recent.step == step {
+			node = recent.to
+			continue
+		}
 		node = r.trie.next[step]
 		if node == 0 {
 			node = uint32(len(r.trie.stacks))
 			r.trie.next[step] = node
 			r.trie.stacks = append(r.trie.stacks, nil)
 		}
+		recent.step = step
+		recent.to = node
 	}
 	if r.trie.stacks[node] == nil {
 		r.trie.stacks[node] = r.newStack(frames)

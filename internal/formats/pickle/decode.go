@@ -134,6 +134,9 @@ scan:
 	for !d.plain && at+longest <= len(data) {
 		code := (*[longest]byte)(data[at:])
 		switch op := code[0]; {
+		case op == opBinGet && code[2] == opBinGet && int(max(code[1], code[3])) < len(memo):
+			stack = append(stack, memo[code[1]], memo[code[3]])
+			at += 4
 		case op == opBinGet && int(code[1]) < len(memo):
 			stack = append(stack, memo[code[1]])
 			at += 2
@@ -163,6 +166,12 @@ scan:
 		case op == opLong1 && code[1] == 8:
 			stack = append(stack, Value{Kind: Int, number: int64(binary.LittleEndian.Uint64(code[2:]))})
 			at += longest
+		case op == opBinInt:
+			stack = append(stack, Value{Kind: Int, number: int64(int32(binary.LittleEndian.Uint32(code[1:])))})
+			at += 5
+		case op == opNewTrue || op == opNewFalse:
+			stack = append(stack, Value{Kind: Bool, number: int64(opNewFalse - op)})
+			at++
 		case op == opNone:
 			stack = append(stack, Value{})
 			at++
