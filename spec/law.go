@@ -18,7 +18,7 @@ var (
 // families orders the catalogue from the ground up.
 var families = []string{
 	"tile", "tiling", "cast", "exec", "trace", "delivery", "linear", "call", "job", "program", "data", "explore",
-	"layout", "padded", "mesh", "warp", "conform", "mpi", "checker", "claim",
+	"layout", "padded", "mesh", "warp", "conform", "mpi", "torch", "checker", "claim",
 }
 
 func define(law Law, statement string) Law {

@@ -8,4 +8,5 @@ var (
 	MPIRankOrder = define("mpi/rank-order", "An operator that is not commutative is applied in rank order.")
 	MPIInBounds  = define("mpi/in-bounds", "A call writes nothing before, after or between the blocks that it receives.")
 	MPIInputKept = define("mpi/input-kept", "A call leaves its send buffer as it was.")
+	MPIBarrier   = define("mpi/barrier", "No rank leaves a barrier before every rank has entered it.")
 )

@@ -57,6 +57,8 @@ type Result struct {
 	Figure         *Figure         `json:"figure,omitempty"`
 	// Replay is a shell command that checks the counterexample again.
 	Replay string `json:"replay,omitempty"`
+	// Reproducer is set for a fault of a real library.
+	Reproducer *Reproducer `json:"reproducer,omitempty"`
 	// Unit is the part of a sweep that the counterexample came from. The lowest is the one reported,
 	// which keeps results independent of workers and shards.
 	Unit int `json:"unit,omitempty"`
@@ -76,6 +78,13 @@ type Result struct {
 	WorstDown   *string `json:"worst_down,omitempty"`
 	// LeastBuffer is the fewest messages a connection must hold for a program to finish.
 	LeastBuffer *int `json:"least_buffer,omitempty"`
+}
+
+// Reproducer is a program that shows a fault without tilecheck, fit for a bug report.
+type Reproducer struct {
+	// Name is a name for its file.
+	Name string `json:"name"`
+	Text string `json:"text"`
 }
 
 // Overall is the verdict of many results. A violation outranks "cannot tell", and so does not wait

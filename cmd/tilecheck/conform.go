@@ -25,7 +25,7 @@ import (
 type conformFlags struct {
 	checking checkingFlags
 	sweep    sweepFlags
-	mpi      mpiFlags
+	library  libraryFlags
 	options  conformance.Options
 
 	known, writeKnown, vectors string
@@ -41,18 +41,19 @@ func init() {
 
 COMMAND reads requests from its standard input and writes replies to its standard output, one JSON
 object a line. Each fault is shrunk to a small request and shown with a command that replays it.
-With --mpi, COMMAND is an MPI launcher.`,
+With --mpi, COMMAND is an MPI launcher. With --torch, it is a Python that has PyTorch.`,
 		Example: `  tilecheck conform -- python3 adapter.py
   tilecheck conform --level exact -- tilecheck serve
   tilecheck conform --time 5m --format junit -o conform.xml -- ./adapter
   tilecheck conform --write-known-failures known.jsonl -- ./adapter
   tilecheck conform --write-vectors vectors.jsonl
-  tilecheck conform --mpi -- mpirun`,
+  tilecheck conform --mpi -- mpirun
+  tilecheck conform --torch -- python3`,
 		RunE: f.run,
 	}
 	f.checking.register(cmd)
 	f.sweep.register(cmd)
-	f.mpi.register(cmd)
+	f.library.register(cmd)
 	flags := cmd.Flags()
 	flags.SetInterspersed(false)
 	flags.Lookup("time").Usage = "run for this long, such as 5m, drawing more cases once the default ones are done"
@@ -76,14 +77,8 @@ func (f *conformFlags) run(cmd *cobra.Command, command []string) error {
 	if len(command) == 0 {
 		return errors.New("conform needs a command to test, as in: tilecheck conform -- python3 adapter.py")
 	}
-	if f.mpi.chosen() {
-		err := refuseFlags(cmd, "does not go with --mpi", "level", "case", "known-failures", "write-known-failures")
-		if err != nil {
-			return err
-		}
-		return f.checking.run(cmd, func(ctx context.Context, laws spec.Filter) (reports.Report, error) {
-			return f.mpi.run(ctx, command, f.options.Timeout, f.sweep.options(laws))
-		})
+	if f.library.chosen(cmd) {
+		return f.testLibrary(cmd, command)
 	}
 	if err := f.prepare(cmd, command); err != nil {
 		return err
@@ -151,7 +146,7 @@ func (f *conformFlags) writeVectors(cmd *cobra.Command, command []string) error 
 		return errors.New("--write-vectors tests nothing, so it takes no command")
 	}
 	err := refuseFlags(cmd, "does not go with --write-vectors",
-		"mpi", "level", "case", "known-failures", "write-known-failures", "time", "timeout", "format", "output")
+		"mpi", "torch", "level", "case", "known-failures", "write-known-failures", "time", "timeout", "format", "output")
 	if err != nil {
 		return err
 	}

@@ -19,7 +19,8 @@ var (
 
 // TestDocs runs the console blocks of each page, in order, in a folder that holds a copy of
 // examples/. In the output, "..." stands for any text. "$ echo $?" shows the last exit code, and a
-// command must succeed unless that follows it. "<!-- needs PROGRAM... -->" above a block guards it.
+// command must succeed unless that follows it. "<!-- needs PROGRAM... -->" above a block guards it;
+// "torch" there makes a python3 that ends a command the one that has PyTorch.
 func TestDocs(t *testing.T) {
 	pages := append(testkit.Must(filepath.Glob(testkit.Path("docs", "*.md"))), testkit.Path("README.md"))
 	for _, page := range pages {
@@ -31,7 +32,11 @@ func TestDocs(t *testing.T) {
 			}
 			for _, block := range consoleBlock.FindAllStringSubmatch(string(testkit.Must(os.ReadFile(page))), -1) {
 				for _, program := range strings.Fields(block[1]) {
-					testkit.Need(t, program)
+					if program == "torch" {
+						block[2] = strings.ReplaceAll(block[2], " python3\n", " "+testkit.NeedTorch(t)+"\n")
+					} else {
+						testkit.Need(t, program)
+					}
 				}
 				runConsole(t, dir, block[2])
 			}

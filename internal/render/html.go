@@ -158,6 +158,13 @@ func (p *reportPage) card(position int, followers []spec.Law) *markup {
 	} else if result.Replay != "" {
 		m.add(`<dt>replay</dt><dd><pre class="command">%v</pre></dd>`, result.Replay)
 	}
+	if program := result.Reproducer; program != nil {
+		m.add("<dt>program</dt><dd><details><summary>%v</summary><pre>", program.Name)
+		for line := range strings.SplitSeq(program.Text, "\n") {
+			m.add("%v\n", line)
+		}
+		m.add("</pre></details></dd>")
+	}
 	m.add("</dl>")
 	if text := counterexample(result); text != "" {
 		m.add("<details><summary>counterexample</summary><pre>%v</pre></details>", text)

@@ -88,6 +88,9 @@ func (p *page) results(results []spec.Result, colour bool) {
 		if result.Replay != "" && result.Follows == "" {
 			p.command(indent+"replay: ", result.Replay)
 		}
+		if result.Reproducer != nil {
+			p.wrap(indent+"program: ", result.Reproducer.Name)
+		}
 	}
 }
 

@@ -1,165 +1,254 @@
 package library
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/collective"
-	"github.com/tilecheck/tilecheck/model"
-	"github.com/tilecheck/tilecheck/spec"
 )
 
-// GuardElements is the length of the guard at each end of a buffer.
-const GuardElements = 256
+const (
+	// guardElements is the length of the guard at each end of a region.
+	guardElements = 256
+	// gapElements is the length of the gap between scattered blocks. It is even, for the views that pair elements.
+	gapElements = 4
+	// alignment is the multiple of elements at which a region starts, unless its view is [Offset].
+	alignment = 64
+)
 
-// gapElements is the length of the guard between scattered blocks.
-const gapElements = 3
-
-// side is the send or the receive buffer.
-type side int
+// Side is the send or the receive buffer.
+type Side int
 
 // The positions in [Memory.Buffers].
 const (
-	SendSide side = iota
+	SendSide Side = iota
 	ReceiveSide
 )
 
-func (s side) String() string { return [...]string{"send buffer", "receive buffer"}[s] }
+func (s Side) String() string { return [...]string{"send buffer", "receive buffer"}[s] }
 
-// role is what a call may do to a segment.
-type role int
-
-const (
-	guard       role = iota // nothing
-	unused                  // nothing: the buffer is not significant on this rank
-	input                   // read it
-	output                  // fill it with the result
-	unspecified             // anything
-)
-
-// segment is a stretch of a buffer whose elements count up by one from the first.
-type segment struct {
-	role role
-	// Offset is from the address that the library is given, so the first guard's is negative.
-	Offset, Length int
-	First          Element
-	// want is what the first element of an output must be made of.
-	want []origin
-}
-
-// buffer is the memory behind one argument of a call.
-type buffer struct {
-	Segments []segment
-	// Counts and Offsets place each block, in elements.
-	Counts, Offsets []int
-	// chunks holds the index in segments of each chunk, block by block.
-	chunks [][]int
-}
-
-// layOut arranges blocks of chunks between guards. Every segment starts as filler.
-func (c Case) layOut(v values, rank int, s side, blocks []int) buffer {
-	b := buffer{Counts: scaled(blocks, c.Count), Offsets: make([]int, len(blocks)), chunks: make([][]int, len(blocks))}
-	offset := -GuardElements
-	add := func(r role, length int) {
-		first := v.filler(rank, s, offset+GuardElements)
-		b.Segments = append(b.Segments, segment{role: r, Offset: offset, Length: length, First: first})
-		offset += length
-	}
-	add(guard, GuardElements)
-	for i := range blocks {
-		if c.Scattered && len(blocks) > 1 {
-			i = len(blocks) - 1 - i
-			add(guard, gapElements)
-		}
-		b.Offsets[i] = offset
-		for range blocks[i] * min(c.Count, 1) {
-			b.chunks[i] = append(b.chunks[i], len(b.Segments))
-			add(unused, c.Count)
-		}
-	}
-	add(guard, GuardElements)
-	return b
-}
-
-// Memory is one rank's part in a case: what its buffers hold before the call, and should hold after.
+// Memory is one rank's part in a call: one stretch of bytes, in which all but the blocks is guard.
 type Memory struct {
-	Buffers [2]buffer
+	// Bytes is what the memory holds before the call.
+	Bytes   []byte
+	Buffers [2]Buffer
 	// InPlace is true where this rank has one buffer for both, as with MPI_IN_PLACE.
 	InPlace bool
 }
 
-// Memories lays out the buffers of each member.
+// Buffer is what one argument of a call refers to.
+type Buffer struct {
+	// Regions has one for all blocks, or one for each if the function keeps them separate.
+	Regions []Region
+	// Unused is true if the call has no business with this buffer on this rank.
+	Unused bool
+}
+
+// Region is an array of elements, seen through a view, between two guards.
+type Region struct {
+	// Start is the region's place in the memory, and Length how many elements the view shows.
+	Start, Length int
+	View          View
+	Blocks        []Block
+}
+
+// Block is the part of a region that goes to or comes from one rank. Its numbers count elements.
+type Block struct {
+	Offset, Count int
+	// IsInput is true if the block starts as the rank's input, from Index on.
+	IsInput bool
+	Index   int
+	// Want, if it has any ranks, is what the block must hold after the call.
+	Want Sources
+	// Spoilt is true if the call may leave anything in the block, but for its first Want.Count elements.
+	Spoilt bool
+}
+
+// Sources is Count elements of the inputs of the ranks from Begin up to End, from Index on, combined in rank order.
+type Sources struct{ Begin, End, Index, Count int }
+
+// place is where a scalar of a block lies in memory, counted in scalars.
+func (r *Region) place(b *Block, i, lanes int) int {
+	if lanes == 1 {
+		return r.Start + r.View.place(b.Offset+i, r.Length)
+	}
+	return (r.Start+r.View.place(b.Offset+i/lanes, r.Length))*lanes + i%lanes
+}
+
+// End is the place in memory just past the region.
+func (r *Region) End() int { return r.Start + r.View.span(r.Length) }
+
+// blocks lists a buffer's blocks in the order of their ranks.
+func (b Buffer) blocks() (blocks []*Block) {
+	for _, region := range b.Regions {
+		for i := range region.Blocks {
+			blocks = append(blocks, &region.Blocks[i])
+		}
+	}
+	return blocks
+}
+
+// Memories lays out and fills the memory of each member, for the case's first call.
 func (c Case) Memories() []Memory {
-	v, meaning := c.values(), c.meaning()
+	v := c.Values()
 	memories := make([]Memory, c.Tile.Len())
 	for rank := range memories {
-		memories[rank] = c.memoryOf(rank, v, meaning)
+		m, elements := c.layOut(rank)
+		c.assignRoles(&m, rank)
+		m.Bytes = make([]byte, elements*v.Type.Width())
+		v.fill(m.Bytes, rank)
+		for _, buffer := range m.Buffers {
+			for _, region := range buffer.Regions {
+				v.storeInputs(m.Bytes, rank, &region)
+			}
+		}
+		memories[rank] = m
 	}
 	return memories
 }
 
-func (c Case) memoryOf(rank int, v values, meaning meaning) Memory {
-	f, isRoot := c.Function, rank == c.Root
-	row := f.Row()
-	inPlace := c.InPlace && (isRoot || !row.Rooted())
-	// In place, a reduce-scatter's result replaces the start of its input.
-	shrinks := inPlace && row.Input == collective.Buffer{Blocks: collective.Each}
-	receiveBlocks := c.receiveBlocks(rank)
-	if shrinks {
-		receiveBlocks = c.sendBlocks(rank)
+func (v *Values) storeInputs(memory []byte, rank int, region *Region) {
+	lanes := v.Type.Lanes
+	for _, block := range region.Blocks {
+		if !block.IsInput {
+			continue
+		}
+		for i := range block.Count * lanes {
+			v.Type.store(memory, region.place(&block, i, lanes), v.input(rank, block.Index*lanes+i))
+		}
 	}
-	send, receive := c.layOut(v, rank, SendSide, c.sendBlocks(rank)), c.layOut(v, rank, ReceiveSide, receiveBlocks)
+}
 
-	holder, inputs := send, slices.Concat(send.chunks...)
-	outputs := slices.Concat(receive.chunks...)
-	outputs = outputs[:min(len(outputs), sum(c.receiveBlocks(rank)))]
+// layOut places a rank's regions, and returns the size of its memory in elements.
+func (c Case) layOut(rank int) (m Memory, elements int) {
+	row := c.Function.Row()
+	m.InPlace = c.oneBuffer() || c.InPlace && (rank == c.Root || !row.Rooted())
+	for _, side := range []Side{SendSide, ReceiveSide} {
+		sizes := scaled(c.blocks(side, rank), c.Count)
+		switch {
+		case side == SendSide && c.oneBuffer():
+			continue
+		case side == ReceiveSide && c.shrinksInPlace():
+			sizes = []int{sum(c.blocks(SendSide, rank)) * c.Count}
+		}
+		regions := c.regionsOf(sizes, c.ViewOf(side, rank))
+		for i := range regions {
+			if c.Scattered {
+				i = len(regions) - 1 - i
+			}
+			regions[i].Start = roundUp(elements + guardElements)
+			if regions[i].View == Offset {
+				regions[i].Start++
+			}
+			elements = regions[i].End() + guardElements
+		}
+		m.Buffers[side].Regions = regions
+	}
+	return m, roundUp(elements)
+}
+
+func roundUp(elements int) int { return (elements + alignment - 1) / alignment * alignment }
+
+// shrinksInPlace is true of a reduce-scatter whose result replaces the start of its input.
+func (c Case) shrinksInPlace() bool {
+	return c.InPlace && c.Function.Row().Input == collective.Buffer{Blocks: collective.Each}
+}
+
+func (c Case) regionsOf(sizes []int, view View) []Region {
+	if c.Function.Separate {
+		regions := make([]Region, len(sizes))
+		for i, size := range sizes {
+			regions[i] = Region{Length: size, View: view, Blocks: []Block{{Count: size}}}
+			if c.Function.Takes.Scattered && i%2 == 1 {
+				regions[i].View = Contiguous // MPI_Alltoallw has a datatype for each block
+			}
+		}
+		return regions
+	}
+	region := Region{View: view, Blocks: make([]Block, len(sizes))}
+	for i := range sizes {
+		if c.Scattered && len(sizes) > 1 {
+			i = len(sizes) - 1 - i
+			region.Length += gapElements
+		}
+		region.Blocks[i] = Block{Offset: region.Length, Count: sizes[i]}
+		region.Length += sizes[i]
+	}
+	return []Region{region}
+}
+
+// assignRoles says which blocks hold the rank's input, and what the call must leave in each.
+func (c Case) assignRoles(m *Memory, rank int) {
+	row := c.Function.Row()
+	isRoot := rank == c.Root
+	send, receive := &m.Buffers[SendSide], &m.Buffers[ReceiveSide]
+	inputs, outputs := send.blocks(), receive.blocks()
 	switch {
 	case !row.Input.IsAt(isRoot):
 		inputs = nil
-	case !row.Output.IsAt(isRoot):
-		outputs = nil
-	case inPlace && row.Input.RootOnly:
+		send.Unused = true
+	case m.InPlace && row.Input.RootOnly && !row.OneBuffer():
 		outputs = nil // the root's block stays in its send buffer
-	case inPlace && row.Input.Blocks == collective.Own:
-		holder, inputs = receive, receive.chunks[rank]
-	case inPlace || row.OneBuffer():
-		holder, inputs = receive, slices.Concat(receive.chunks...)
+		receive.Unused = true
+	case m.InPlace && row.Input.Blocks == collective.Own:
+		inputs = outputs[rank : rank+1]
+		send.Unused = true
+	case m.InPlace:
+		inputs = outputs
+		send.Unused = true
 	}
-	for chunk, at := range inputs {
-		s := &holder.Segments[at]
-		s.role, s.First = input, v.input(origin{rank, chunk * c.Count})
-		if shrinks {
-			s.role = unspecified
+	index := 0
+	for _, block := range inputs {
+		block.IsInput = true
+		block.Index = index
+		block.Spoilt = c.shrinksInPlace() || c.Function.Overwrites
+		index += block.Count
+	}
+	if !row.Output.IsAt(isRoot) {
+		receive.Unused = !c.Function.Overwrites
+		return
+	}
+	sizes := c.blocks(ReceiveSide, rank)
+	for i, block := range outputs {
+		block.Want = c.sourcesOf(rank, i, sizes[i]*c.Count)
+		if row.Prefix && block.Want.End == 0 && !m.InPlace {
+			// Rank 0 of an exclusive scan gets an undefined value. Only in place must its buffer stay as it was.
+			block.Spoilt = true
+			receive.Unused = true
 		}
 	}
-	for chunk, at := range outputs {
-		s := &receive.Segments[at]
-		s.role, s.want = output, meaning(rank, chunk)
-		if len(s.want) == 0 {
-			s.role = unspecified // rank 0 of an exclusive scan
-		}
-	}
-	return Memory{[2]buffer{send, receive}, inPlace}
 }
 
-// meaning gives the inputs that the first element of a chunk of a rank's output is made of, in order.
-type meaning func(rank, chunk int) []origin
+// sourcesOf is the meaning of one block of a rank's output, which has count elements.
+func (c Case) sourcesOf(rank, block, count int) Sources {
+	row := c.Function.Row()
+	var s Sources
+	sentAs := rank
+	if c.Topology == nil {
+		s.Begin, s.End = row.Sources(collective.Position{Members: c.Tile.Len(), Root: c.Root, Member: rank, Block: block})
+	} else if from := c.Topology.Sources(rank)[block]; from != Nobody {
+		s.Begin, s.End = from, from+1
+		sentAs = c.Topology.sentAs(rank, block)
+	}
+	if s.Begin == s.End {
+		return Sources{}
+	}
+	if row.Input.PerMember() {
+		s.Index = sum(c.blocks(SendSide, s.Begin)[:sentAs]) * c.Count
+	}
+	s.Count = count
+	return s
+}
 
-func (c Case) meaning() meaning {
-	n := c.Tile.Len()
-	call := model.Call{Op: c.Function.Op, Members: firstRanks(n), Root: model.Rank(c.Root), Count: 1}
-	if c.Function.Varies && call.Op.Pairwise() {
-		call.Matrix = slices.Collect(slices.Chunk(c.Chunks, n))
-	} else if c.Function.Varies {
-		call.Counts = c.Chunks
-	}
-	m, err := spec.NewMeaning(call)
-	if err != nil {
-		panic(err) // a valid case is a valid call
-	}
-	return func(rank, chunk int) (origins []origin) {
-		for member, slot := range m.Contributions(m.Want(model.Index(rank), chunk)) {
-			origins = append(origins, origin{int(member), slot * c.Count})
+// Blocks yields every block of both buffers, with its region.
+func (m Memory) Blocks() iter.Seq2[Region, Block] {
+	return func(yield func(Region, Block) bool) {
+		for _, region := range slices.Concat(m.Buffers[SendSide].Regions, m.Buffers[ReceiveSide].Regions) {
+			for _, block := range region.Blocks {
+				if !yield(region, block) {
+					return
+				}
+			}
 		}
-		return origins
 	}
 }

@@ -1,9 +1,7 @@
 package library
 
 import (
-	"bytes"
 	"encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -13,14 +11,8 @@ import (
 	"github.com/tilecheck/tilecheck/model"
 )
 
-const (
-	// MaxRanks is the most ranks that are launched. The driver has the same limit.
-	MaxRanks = 64
-	// maxElements is the longest buffer whose elements all get values of their own.
-	maxElements = 3 << 17
-)
-
-// Case is one call of one collective. Ranks in it, but for the tile's, are ranks of the communicator.
+// Case is one call of one collective, and any calls that follow it. Ranks in it, but for the tile's, are
+// ranks of the communicator. Users store its JSON, so a field is never renamed and a new one is optional.
 type Case struct {
 	Function Function `json:"call"`
 	// Tile lists the communicator's members, as ranks of the whole job.
@@ -33,114 +25,191 @@ type Case struct {
 	// Scattered lays the blocks out last first, with gaps between them.
 	Scattered bool `json:"scattered,omitempty"`
 	InPlace   bool `json:"in_place,omitempty"`
-	// Recording picks the operator that records its order, rather than the sum.
-	Recording bool `json:"non_commutative,omitempty"`
+	// Recording picks the operator that records its order, rather than a built-in one.
+	Recording bool     `json:"non_commutative,omitempty"`
+	Type      Type     `json:"type,omitzero"`
+	Operator  Operator `json:"operator,omitzero"`
+	// Extreme picks inputs whose result the library leaves open: integers that overflow, or a NaN.
+	Extreme bool `json:"extreme_values,omitempty"`
+	// SendViews and ReceiveViews have a view for each rank, or are empty if all are contiguous.
+	SendViews    []View `json:"send_views,omitempty"`
+	ReceiveViews []View `json:"receive_views,omitempty"`
+	// Stacked gives the tensor of all ranks' blocks a dimension of its own for the rank.
+	Stacked  bool      `json:"stacked,omitempty"`
+	Async    bool      `json:"async,omitempty"`
+	Topology *Topology `json:"topology,omitempty"`
+	// Ignored is what is passed for the arguments that the call must ignore.
+	Ignored Filling `json:"ignored_arguments,omitempty"`
+	// Algorithm is the name of an [Algorithm] to force.
+	Algorithm string `json:"algorithm,omitempty"`
+	// Late is a rank that is kept out of the call until all others have been in it for a while.
+	Late *int `json:"late,omitempty"`
+	// Repeats is how many times to try the whole case, for a fault that is a race.
+	Repeats int `json:"repeats,omitempty"`
+	// Then is the next call. If Overlaps, it starts before this one is waited for.
+	Then     *Case `json:"then,omitempty"`
+	Overlaps bool  `json:"overlaps,omitempty"`
 }
 
-// ParseCase reads a counterexample from a report, and refuses a call that none of the functions allows.
-func ParseCase(text string, functions []Function) (Case, error) {
-	var c Case
-	decoder := json.NewDecoder(strings.NewReader(text))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&c); err != nil {
-		return Case{}, err
+// Filling is what stands in for an argument that is ignored. The zero value is what the other ranks pass.
+type Filling string
+
+// The fillings.
+const (
+	Null Filling = "null"
+	Junk Filling = "junk"
+)
+
+// Calls lists the case's calls in order. Each still has those after it.
+func (c Case) Calls() []Case {
+	calls := []Case{c}
+	for next := c.Then; next != nil; next = next.Then {
+		calls = append(calls, *next)
 	}
-	if c.Function.Name == "" {
-		return Case{}, errors.New(`"call" is missing`)
-	}
-	i := slices.IndexFunc(functions, func(f Function) bool { return f.Name == c.Function.Name })
-	if i < 0 {
-		return Case{}, fmt.Errorf("%.40q is not a collective such as %v", c.Function.Name, functions[0])
-	}
-	c.Function = functions[i]
-	return c, c.validate()
+	return calls
 }
 
-func (c Case) validate() error {
-	f, n := c.Function, c.Tile.Len()
-	outOfRange := func(amount int) bool { return amount < 0 || amount > maxElements }
-	switch {
-	case n > MaxRanks || c.worldSize() > MaxRanks:
-		return fmt.Errorf("the tile is past the limit of %d ranks", MaxRanks)
-	case c.Root < 0 || c.Root >= n || (c.Root > 0 && !f.Op.Rooted()):
-		return fmt.Errorf("%v on %s cannot have root %d", f, words.Count(n, "rank"), c.Root)
-	case len(c.Chunks) != f.amounts(n):
-		return fmt.Errorf(`%v on %s takes %s in "chunks"`, f, words.Count(n, "rank"), words.Count(f.amounts(n), "number"))
-	case outOfRange(c.Count) || slices.ContainsFunc(c.Chunks, outOfRange) ||
-		c.MostChunks()*max(c.Count, 1) > maxElements:
-		return fmt.Errorf("a count is negative, or a buffer is past the limit of %s", words.Count(maxElements, "element"))
-	case c.Recording && !f.Op.Combines(), c.Scattered && !f.takesOffsets(), c.InPlace && f.Row().OneBuffer():
-		return fmt.Errorf("%v has no such form", f)
-	case c.InPlace && f.Op.Pairwise() && !c.symmetric():
-		return errors.New("in place, each pair must send as much as it receives")
-	}
-	return nil
-}
-
-// amounts is how many block sizes a call on n ranks takes.
-func (f Function) amounts(n int) int {
-	switch {
-	case !f.Varies:
-		return 0
-	case f.Op.Pairwise():
-		return n * n
-	}
-	return n
-}
-
-func (c Case) symmetric() bool {
-	for rank := range c.Tile.Len() {
-		if !slices.Equal(c.sendBlocks(rank), c.receiveBlocks(rank)) {
-			return false
+// Batches groups the case's calls into those that are in flight together.
+func (c Case) Batches() (batches [][]Case) {
+	var batch []Case
+	for _, call := range c.Calls() {
+		batch = append(batch, call)
+		if !call.Overlaps {
+			batches = append(batches, batch)
+			batch = nil
 		}
 	}
-	return true
+	return batches
 }
 
-// worldSize is the fewest ranks that can run the case.
-func (c Case) worldSize() int { return int(slices.Max(slices.Collect(c.Tile.All()))) + 1 }
+// chain makes one case of some calls, which keep their Overlaps but for the last.
+func chain(calls ...Case) Case {
+	first := calls[0]
+	first.Then = nil
+	if len(calls) == 1 {
+		first.Overlaps = false
+		return first
+	}
+	rest := chain(calls[1:]...)
+	rest.Repeats = 0
+	first.Then = &rest
+	return first
+}
+
+// ElementType is the type of the call's elements.
+func (c Case) ElementType() Type {
+	switch {
+	case c.Recording:
+		return recordingType
+	case c.Type.Name == "":
+		return defaultType
+	}
+	return c.Type
+}
+
+// nonblocking reports whether the call can be in flight beside another.
+func (c Case) nonblocking() bool { return c.Async || c.Function.Mode == Nonblocking }
+
+// ViewOf is the view of one of a rank's buffers.
+func (c Case) ViewOf(side Side, rank int) View {
+	views := [...][]View{c.SendViews, c.ReceiveViews}[side]
+	if len(views) == 0 {
+		return Contiguous
+	}
+	return views[rank]
+}
+
+// views lists the different views that the call has.
+func (c Case) views() []View {
+	return slices.DeleteFunc(slices.Clone(viewsByPlainness), func(view View) bool {
+		if view == Contiguous && (len(c.SendViews) == 0 || len(c.ReceiveViews) == 0) {
+			return false
+		}
+		return !slices.Contains(c.SendViews, view) && !slices.Contains(c.ReceiveViews, view)
+	})
+}
+
+// Paired reports whether some view takes the elements two by two.
+func (c Case) Paired() bool { return slices.ContainsFunc(c.views(), View.paired) }
+
+// WorldSize is the fewest ranks that can run the case.
+func (c Case) WorldSize() (size int) {
+	for _, call := range c.Calls() {
+		size = max(size, int(slices.Max(slices.Collect(call.Tile.All())))+1)
+	}
+	return size
+}
 
 func (c Case) chunksAt(i int) int {
-	if c.Chunks == nil {
+	if len(c.Chunks) == 0 {
 		return 1
 	}
 	return c.Chunks[i]
 }
 
-// sendBlocks and receiveBlocks give the size, in chunks, of each block of a rank's buffer.
-func (c Case) sendBlocks(rank int) []int {
-	return c.blocks(c.Function.Row().Input, rank, func(peer int) int { return rank*c.Tile.Len() + peer })
-}
-
-func (c Case) receiveBlocks(rank int) []int {
-	return c.blocks(c.Function.Row().Output, rank, func(peer int) int { return peer*c.Tile.Len() + rank })
-}
-
-func (c Case) blocks(shape collective.Buffer, rank int, pair func(peer int) int) []int {
-	switch shape.Blocks {
-	case collective.Whole:
+// blocks gives the size, in chunks, of each block of one of a rank's buffers.
+func (c Case) blocks(side Side, rank int) []int {
+	shape := [...]collective.Buffer{c.Function.Row().Input, c.Function.Row().Output}[side]
+	switch {
+	case c.Function.Barrier():
+		return nil
+	case shape.Blocks == collective.Whole:
 		return []int{1}
-	case collective.Own:
+	case shape.Blocks == collective.Own:
 		return []int{c.chunksAt(rank)}
 	}
-	blocks := make([]int, c.Tile.Len())
-	for peer := range blocks {
-		if shape.Blocks == collective.Pairs {
-			blocks[peer] = c.chunksAt(pair(peer))
-		} else {
-			blocks[peer] = c.chunksAt(peer)
+	n := c.Tile.Len()
+	var blocks []int
+	for _, peer := range c.peers(side, rank) {
+		switch {
+		case peer == Nobody:
+			blocks = append(blocks, 1)
+		case shape.Blocks == collective.Each:
+			blocks = append(blocks, c.chunksAt(peer))
+		case side == SendSide:
+			blocks = append(blocks, c.chunksAt(rank*n+peer))
+		default:
+			blocks = append(blocks, c.chunksAt(peer*n+rank))
 		}
 	}
 	return blocks
+}
+
+// peers lists the rank that each block is for, or from, in a buffer that has several.
+func (c Case) peers(side Side, rank int) []int {
+	switch {
+	case c.Topology == nil:
+		return upTo(c.Tile.Len())
+	case side == SendSide:
+		return c.Topology.Destinations(rank)
+	}
+	return c.Topology.Sources(rank)
+}
+
+func upTo(n int) []int {
+	numbers := make([]int, n)
+	for i := range numbers {
+		numbers[i] = i
+	}
+	return numbers
 }
 
 // MostChunks is the size of the largest buffer.
 func (c Case) MostChunks() int {
 	most := 0
 	for rank := range c.Tile.Len() {
-		most = max(most, sum(c.sendBlocks(rank)), sum(c.receiveBlocks(rank)))
+		most = max(most, sum(c.blocks(SendSide, rank)), sum(c.blocks(ReceiveSide, rank)))
 	}
 	return most
+}
+
+// bytes is the size of the data in the largest buffer.
+func (c Case) bytes() int { return c.MostChunks() * c.Count * c.ElementType().Width() }
+
+// hasIdleRank reports whether some rank neither sends nor receives, although another does.
+func (c Case) hasIdleRank() bool {
+	idle := func(rank int) bool { return sum(c.blocks(SendSide, rank))+sum(c.blocks(ReceiveSide, rank)) == 0 }
+	return c.bytes() > 0 && slices.ContainsFunc(upTo(c.Tile.Len()), idle)
 }
 
 func sum(numbers []int) (total int) {
@@ -155,7 +224,7 @@ func (c Case) strided() bool { return c.Tile.Root() != 0 || !c.Tile.Consecutive(
 
 func (c Case) json() json.RawMessage {
 	data, _ := json.Marshal(c) // every field has a JSON form
-	return bytes.TrimSpace(data)
+	return data
 }
 
 func (c Case) String() string {
@@ -163,28 +232,50 @@ func (c Case) String() string {
 	if c.strided() {
 		text += fmt.Sprintf(" (world ranks %v)", slices.Collect(c.Tile.All()))
 	}
-	if c.Function.Op.Rooted() {
-		text += fmt.Sprint(", root ", c.Root)
-	}
-	switch counts := scaled(c.Chunks, c.Count); {
-	case len(counts) > c.Tile.Len():
-		text += fmt.Sprint(", send counts ", slices.Collect(slices.Chunk(counts, c.Tile.Len())))
-	case c.Function.Varies:
-		text += fmt.Sprint(", counts ", counts)
-	default:
-		text += fmt.Sprint(", count ", c.Count)
-	}
-	if c.Scattered {
-		text += ", blocks last first with gaps"
-	}
-	if c.InPlace {
-		text += ", in place"
-	}
-	if c.Recording {
-		text += ", non-commutative operator"
+	text = strings.Join(append([]string{text}, c.details()...), ", ")
+	switch {
+	case c.Overlaps:
+		return fmt.Sprintf("%s, in flight with %v", text, c.Then)
+	case c.Then != nil:
+		return fmt.Sprintf("%s, followed by %v", text, c.Then)
 	}
 	return text
 }
+
+func (c Case) details() (details []string) {
+	say := func(when bool, parts ...any) {
+		if when {
+			details = append(details, fmt.Sprint(parts...))
+		}
+	}
+	counts := scaled(c.Chunks, c.Count)
+	matrix := len(counts) > c.Tile.Len()
+	say(c.Topology != nil, c.Topology)
+	say(c.Function.Row().Rooted(), "root ", c.Root)
+	say(matrix, "send counts ", slices.Collect(slices.Chunk(counts, c.Tile.Len())))
+	say(c.Function.Varies && !matrix, "counts ", counts)
+	say(!c.Function.Varies && !c.Function.Barrier(), "count ", c.Count)
+	say(c.Type.Name != "", c.Type.Name)
+	say(c.Operator != Sum, c.Operator)
+	say(c.Extreme, "extreme values")
+	say(c.Scattered, "blocks last first with gaps")
+	say(c.InPlace, "in place")
+	say(c.Recording, "non-commutative operator")
+	say(len(c.SendViews) > 0, "send views ", c.SendViews)
+	say(len(c.ReceiveViews) > 0 && !c.oneBuffer(), "receive views ", c.ReceiveViews)
+	say(len(c.ReceiveViews) > 0 && c.oneBuffer(), "views ", c.ReceiveViews)
+	say(c.Stacked, "stacked")
+	say(c.Async, "async_op")
+	say(c.Ignored != "", c.Ignored, " for ignored arguments")
+	say(c.Algorithm != "", c.Algorithm)
+	if c.Late != nil {
+		say(true, "rank ", *c.Late, " late")
+	}
+	return details
+}
+
+// oneBuffer reports whether no rank has a send buffer.
+func (c Case) oneBuffer() bool { return c.Function.Overwrites || c.Function.Row().OneBuffer() }
 
 func scaled(numbers []int, factor int) []int {
 	products := make([]int, len(numbers))

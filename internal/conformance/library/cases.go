@@ -1,90 +1,144 @@
 package library
 
 import (
-	"iter"
 	"math/rand/v2"
 	"slices"
 
-	"github.com/tilecheck/tilecheck/gen"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/model"
 )
 
-// Libraries pick an algorithm by message size. The middle counts are primes, so that no rank count
-// divides them, and straddle the usual eager limits; the largest case fills just over a mebibyte.
-var middleCounts = []int{1031, 9001}
+// Libraries pick an algorithm by message size. These counts are primes, so that no rank count divides them.
+const (
+	// vectorCount is past the width of any vector instruction, and leaves a tail.
+	vectorCount = 131
+	// eagerCount and rendezvousCount straddle the usual eager limits.
+	eagerCount      = 1031
+	rendezvousCount = 9001
+)
 
-const largestInts = 1<<18 + 3
+// raceRepeats is how often the sweep makes a call whose faults tend to be races.
+const raceRepeats = 6
 
-// allCases lists the cases with the fewest ranks and elements first, so that the first to hang is small.
-func allCases(functions []Function, rankCounts []int, seed uint64) []Case {
-	var cases []Case
-	for _, n := range rankCounts {
-		for _, f := range functions {
-			// A function's cases do not depend on which others were chosen.
-			random := rand.New(rand.NewPCG(uint64(sweep.CaseSeed(seed, f.String(), n)), 0))
-			cases = slices.AppendSeq(cases, casesOf(f, n, slices.Max(rankCounts), random))
+// space is what a sweep draws its cases from.
+type space struct {
+	Description
+	functions  []Function
+	rankCounts []int
+	views      []View
+	// algorithms, if there are any, are forced in turn.
+	algorithms []Algorithm
+	seed       uint64
+}
+
+// cases lists those with the fewest ranks and elements first, so that the first to hang is small.
+func (s space) cases() (cases []Case) {
+	for _, n := range s.rankCounts {
+		for _, f := range s.functions {
+			if len(s.algorithms) == 0 {
+				cases = append(cases, s.casesOf(f, n, Algorithm{})...)
+			}
+			for _, a := range s.algorithms {
+				if a.Function == f && (!a.TwoRanksOnly || n == 2) {
+					cases = append(cases, s.casesOf(f, n, a)...)
+				}
+			}
+		}
+		if len(s.algorithms) == 0 {
+			cases = append(cases, s.mixedFlights(n)...)
 		}
 	}
 	return cases
 }
 
-func casesOf(f Function, n, world int, random *rand.Rand) iter.Seq[Case] {
-	var cases []Case
-	add := func(c Case, counts []int, roots ...int) {
-		for _, c.Count = range counts {
-			for _, c.Root = range slices.Compact(roots) {
-				if c.Root == 0 || f.Op.Rooted() {
-					cases = append(cases, c)
+// drawing collects the cases of one function on one number of ranks.
+type drawing struct {
+	space
+	random *rand.Rand
+	n      int
+	// minor leaves out the cases that tell least.
+	minor bool
+	cases []Case
+}
+
+func (s space) draw(stream string, n int) *drawing {
+	return &drawing{space: s, n: n, random: rand.New(rand.NewPCG(uint64(sweep.CaseSeed(s.seed, stream, n)), 0))}
+}
+
+// casesOf does not depend on which other functions were chosen.
+func (s space) casesOf(f Function, n int, algorithm Algorithm) []Case {
+	d := s.draw(f.Name, n)
+	d.minor = f.Minor || algorithm.Name != ""
+	if f.Minor && n != s.firstFrom(2) && n != s.firstFrom(5) {
+		return nil
+	}
+	forms := formsOf(f, n)
+	for i, c := range forms {
+		c.Algorithm = algorithm.Name
+		if c.Recording && algorithm.CommutativeOnly {
+			continue
+		}
+		// Topologies differ only in who the neighbours are, so most get few cases.
+		if c.Topology != nil && i > 0 && !c.Topology.Directed {
+			d.add(d.sized(c, 1))
+			d.add(d.sized(c, rendezvousCount))
+			continue
+		}
+		d.addSubgroups(c)
+		d.addTiming(c)
+		if f.Barrier() {
+			d.add(c)
+			continue
+		}
+		d.addCounts(c)
+		d.addLarge(c, i == 0)
+		d.addViews(c)
+		d.addIgnored(c)
+		if f.Varies {
+			d.addUneven(c)
+		}
+	}
+	if plain := forms[0]; !f.Barrier() {
+		plain.Algorithm = algorithm.Name
+		d.addTypes(plain)
+	}
+	slices.SortStableFunc(d.cases, func(a, b Case) int { return a.Count - b.Count })
+	return d.cases
+}
+
+// firstFrom is the least of the rank counts that is at least so many, or else the greatest.
+func (s space) firstFrom(least int) int {
+	i, _ := slices.BinarySearch(s.rankCounts, least)
+	return s.rankCounts[min(i, len(s.rankCounts)-1)]
+}
+
+// add keeps a case if it is lawful. One without views gets the first that was chosen.
+func (d *drawing) add(c Case) {
+	calls := c.Calls()
+	for i, call := range calls {
+		if len(call.SendViews)+len(call.ReceiveViews) == 0 && !call.Function.Barrier() && d.views[0] != Contiguous {
+			calls[i] = call.withViews(d.views[0], d.views[0])
+		}
+	}
+	if c = chain(calls...); d.validate(c) == nil {
+		d.cases = append(d.cases, c)
+	}
+}
+
+// formsOf gives each way to call a function, the plainest first. A library often has separate code for each.
+func formsOf(f Function, n int) (forms []Case) {
+	c := Case{Function: f, Tile: firstRanks(n), Chunks: evenChunks(f, n)}
+	topologies := []*Topology{nil}
+	if f.Neighbourhood {
+		topologies = topologiesOf(n)
+	}
+	for _, c.Topology = range topologies {
+		for _, c.Recording = range choices(f.Takes.Recording) {
+			for _, c.InPlace = range choices(f.Takes.InPlace) {
+				for _, c.Async = range choices(f.Takes.Async) {
+					forms = append(forms, c)
 				}
 			}
-		}
-	}
-	everyRoot := make([]int, n)
-	for root := range everyRoot {
-		everyRoot[root] = root
-	}
-	small := slices.Compact(slices.Sorted(slices.Values([]int{0, 1, n - 1, n, n + 1})))
-	for _, c := range formsOf(f, firstRanks(n)) {
-		add(c, small, everyRoot...)
-		if f.Varies {
-			for _, c.Scattered = range choices(f.takesOffsets()) {
-				c.Chunks = unevenChunks(c, random)
-				add(c, []int{1}, everyRoot...)
-			}
-			c.Chunks = unevenChunks(c, random)
-		}
-		if f.Op.Rooted() {
-			add(c, c.largeCounts(), 0, 1%n+random.IntN(max(n-1, 1)))
-		} else {
-			add(c, c.largeCounts(), 0)
-		}
-		for _, c.Tile = range stridedTiles(n, world) {
-			if f.Op.Rooted() {
-				c.Root = random.IntN(n)
-			}
-			add(c, []int{n + 1}, c.Root)
-		}
-	}
-	slices.SortStableFunc(cases, func(a, b Case) int { return a.Count - b.Count })
-	return slices.Values(cases)
-}
-
-// form is a way to call a function. A library often has separate code for each.
-type form struct {
-	Function
-	inPlace, recording bool
-}
-
-func (c Case) form() form { return form{c.Function, c.InPlace, c.Recording} }
-
-// formsOf gives the function in place and not, and with each operator.
-func formsOf(f Function, tile model.Tile) []Case {
-	var forms []Case
-	c := Case{Function: f, Tile: tile, Chunks: evenChunks(f, tile.Len())}
-	for _, c.Recording = range choices(f.Op.Combines()) {
-		for _, c.InPlace = range choices(!f.Row().OneBuffer()) {
-			forms = append(forms, c)
 		}
 	}
 	return forms
@@ -97,38 +151,300 @@ func choices(possible bool) []bool {
 	return []bool{false}
 }
 
-func (c Case) largeCounts() []int {
-	largest := largestInts / c.MostChunks()
-	if c.Recording {
-		largest /= recordingInts
+// sized gives a case a count, and a root at random.
+func (d *drawing) sized(c Case, count int) Case {
+	if !c.Function.Barrier() {
+		c.Count = count
 	}
-	return append(slices.DeleteFunc(slices.Clone(middleCounts), func(count int) bool { return count >= largest }), largest+1)
+	if c.Function.Row().Rooted() {
+		c.Root = d.random.IntN(d.n)
+	}
+	return c
+}
+
+func (d *drawing) roots(c Case) []int {
+	if c.Function.Row().Rooted() {
+		return upTo(d.n)
+	}
+	return []int{0}
+}
+
+func (d *drawing) addCounts(c Case) {
+	counts := slices.Compact(slices.Sorted(slices.Values([]int{0, 1, d.n - 1, d.n, d.n + 1})))
+	if d.minor || c.Topology != nil || c.Async {
+		counts = []int{0, d.n + 1}
+	}
+	for _, count := range counts {
+		if count != d.n+1 {
+			d.add(d.sized(c, count))
+			continue
+		}
+		c.Count = count
+		for _, c.Root = range d.roots(c) {
+			d.add(c)
+		}
+	}
+	if c.Function.Takes.Stacked {
+		c.Stacked = true
+		d.add(d.sized(c, d.n+1))
+	}
+}
+
+func (d *drawing) addLarge(c Case, plainest bool) {
+	even := c
+	if plainest && !d.minor && d.n == d.firstFrom(3) {
+		for _, count := range d.Lengths {
+			d.add(d.sized(even, count))
+		}
+	}
+	if c.Function.Varies && c.Topology == nil {
+		c.Chunks = d.unevenChunks(c)
+		c.Scattered = c.Function.Takes.Scattered
+	}
+	if c.Topology == nil || plainest {
+		d.add(d.sized(c, eagerCount))
+	}
+	d.addOffRoot(c, rendezvousCount)
+	if c.Function.Separate && !c.Scattered {
+		c = even // some backends refuse a list of uneven tensors
+	}
+	everyForm := !d.minor && c.Topology == nil && !c.Async && (d.n == d.firstFrom(2) || d.n == d.firstFrom(5))
+	if everyForm || plainest && d.n > 1 && !c.Function.Neighbourhood {
+		d.addOffRoot(c, d.LargestBytes/c.ElementType().Width()/max(c.MostChunks(), 1)+1)
+	}
+}
+
+// addOffRoot has a root other than 0, where libraries take a detour.
+func (d *drawing) addOffRoot(c Case, count int) {
+	c.Count = count
+	if c.Function.Row().Rooted() && d.n > 1 {
+		c.Root = 1 + d.random.IntN(d.n-1)
+	}
+	d.add(c)
+}
+
+func (d *drawing) addUneven(c Case) {
+	n := d.n
+	even := c.Chunks
+	for _, c.Scattered = range choices(c.Function.Takes.Scattered) {
+		c.Chunks = d.unevenChunks(c)
+		c.Count = 1
+		for _, c.Root = range d.roots(c) {
+			d.add(c)
+		}
+	}
+	c.Scattered = false
+	if n == 1 {
+		return
+	}
+	// A rank with nothing to exchange may fall out of step, which only the next call shows.
+	next := c
+	next.Chunks = even
+	next.InPlace = false
+	c.Chunks = slices.Clone(even)
+	for i := range c.Chunks {
+		if i < n && len(even) > n || i%n == 0 {
+			c.Chunks[i] = 0
+		}
+	}
+	d.add(chain(c, next))
+	// In place, a block must leave before another lands on it. A pair that skips its turn can upset that.
+	if c.InPlace && c.Function.Row().Pairwise() && n > 2 {
+		for peer := 1; peer < min(n, 4); peer++ {
+			c.Chunks = slices.Clone(even)
+			c.Chunks[n-peer] = 0
+			c.Chunks[(n-peer)*n] = 0
+			c.Count = rendezvousCount
+			c.Repeats = raceRepeats
+			d.add(c)
+		}
+	}
+}
+
+// unevenChunks draws block sizes from 0 to 3. One is not 0 and, given two ranks, one is.
+func (d *drawing) unevenChunks(c Case) []int {
+	n := d.n
+	chunks := make([]int, len(c.Chunks))
+	set := func(i, amount int) {
+		if c.Function.NoSelf && i/n == i%n {
+			return
+		}
+		chunks[i] = amount
+		if c.InPlace && c.Function.Row().Pairwise() {
+			chunks[i%n*n+i/n] = amount
+		}
+	}
+	for i := range chunks {
+		set(i, d.random.IntN(4))
+	}
+	// These two are in one row, so neither mirrors the other.
+	empty := d.random.IntN(n)
+	set(empty, 0)
+	set((empty+1)%n, 1+d.random.IntN(3))
+	return chunks
 }
 
 func evenChunks(f Function, n int) []int {
 	if !f.Varies {
 		return nil
 	}
-	return slices.Repeat([]int{1}, f.amounts(n))
-}
-
-// unevenChunks draws block sizes from 0 to 3. One is not 0 and, given two ranks, one is.
-func unevenChunks(c Case, random *rand.Rand) []int {
-	n, chunks := c.Tile.Len(), make([]int, len(c.Chunks))
-	set := func(i, amount int) {
-		chunks[i] = amount
-		if c.InPlace && c.Function.Op.Pairwise() {
-			chunks[i%n*n+i/n] = amount
+	chunks := slices.Repeat([]int{1}, f.amounts(n))
+	for rank := range n {
+		if f.NoSelf {
+			chunks[rank*n+rank] = 0
 		}
 	}
-	for i := range chunks {
-		set(i, random.IntN(4))
-	}
-	// These two are in one row, so neither mirrors the other.
-	empty := random.IntN(n)
-	set(empty, 0)
-	set((empty+1)%n, 1+random.IntN(3))
 	return chunks
+}
+
+func (d *drawing) addSubgroups(c Case) {
+	for _, c.Tile = range stridedTiles(d.n, slices.Max(d.rankCounts)) {
+		d.add(d.sized(c, d.n+1))
+	}
+}
+
+// addTiming has a rank come late, and has several calls in flight.
+func (d *drawing) addTiming(c Case) {
+	if d.n == 1 || c.Recording || c.Topology != nil && c.Topology.Sizes != nil {
+		return
+	}
+	late := []int{d.random.IntN(d.n)}
+	if c.Function.Barrier() {
+		late = upTo(d.n)
+	}
+	for _, rank := range late {
+		delayed := d.sized(c, d.n+1)
+		delayed.Late = &rank
+		d.add(delayed)
+	}
+	if c.nonblocking() {
+		c.Overlaps = true
+		d.add(chain(d.sized(c, eagerCount), d.sized(c, 1), d.sized(c, eagerCount)))
+	}
+}
+
+// mixedFlights has each non-blocking function in flight with the next two.
+func (s space) mixedFlights(n int) []Case {
+	d := s.draw("in flight", n)
+	var calls []Case
+	for _, f := range s.functions {
+		c := formsOf(f, n)[0]
+		c.Async = f.Takes.Async
+		c.Overlaps = true
+		if c.nonblocking() && !f.Minor && !f.Neighbourhood {
+			calls = append(calls, d.sized(c, []int{1, vectorCount, eagerCount}[d.random.IntN(3)]))
+		}
+	}
+	if n > 1 && len(calls) > 1 {
+		for i, c := range calls {
+			d.add(chain(c, calls[(i+1)%len(calls)], calls[(i+2)%len(calls)]))
+		}
+	}
+	return d.cases
+}
+
+func (d *drawing) addIgnored(c Case) {
+	row := c.Function.Row()
+	hasIgnored := row.Rooted() && !row.OneBuffer() || c.InPlace && !row.Combines || row.Prefix && !c.InPlace
+	if c.Function.Takes.Ignored && hasIgnored && !c.Recording {
+		for _, c.Ignored = range []Filling{Null, Junk} {
+			d.add(d.sized(c, d.n+1))
+		}
+	}
+}
+
+// addViews has each view on every buffer, then on one side only, and then different views on different ranks.
+func (d *drawing) addViews(c Case) {
+	const count = 6 // no view of so many elements is contiguous by chance
+	if !c.Function.Takes.Views || len(d.views) == 1 {
+		return
+	}
+	thorough := c.Topology == nil && !c.Async && (d.n == d.firstFrom(2) || d.n == d.firstFrom(4))
+	for _, view := range d.views[1:] {
+		if !thorough {
+			view = d.views[1+d.random.IntN(len(d.views)-1)]
+		}
+		d.add(d.sized(c, count).withViews(view, view))
+		if !thorough {
+			break
+		}
+		d.add(d.sized(c, rendezvousCount+1).withViews(view, view))
+		if !c.Function.Takes.Recording && d.n > 1 {
+			lastOnly := d.sized(c, count).withViews(view, view)
+			for _, views := range [][]View{lastOnly.SendViews, lastOnly.ReceiveViews} {
+				copy(views, slices.Repeat(d.views[:1], d.n-1))
+			}
+			d.add(lastOnly)
+		}
+		if !c.oneBuffer() {
+			d.add(d.sized(c, count).withViews(d.views[0], view))
+			d.add(d.sized(c, count).withViews(view, d.views[0]))
+		}
+	}
+	mixed := d.sized(c, count)
+	for range d.n {
+		mixed.SendViews = append(mixed.SendViews, d.views[d.random.IntN(len(d.views))])
+		mixed.ReceiveViews = append(mixed.ReceiveViews, d.views[d.random.IntN(len(d.views))])
+	}
+	if c.oneBuffer() {
+		mixed.SendViews = nil
+	}
+	if c.Function.Varies && !c.Function.NoSelf {
+		mixed.Chunks = d.unevenChunks(c)
+		mixed.Scattered = c.Function.Takes.Scattered
+	}
+	d.add(mixed)
+}
+
+// withViews gives every rank the same two views, and makes the count even if they need that.
+func (c Case) withViews(send, receive View) Case {
+	everywhere := func(view View) []View {
+		if view == Contiguous {
+			return nil
+		}
+		return slices.Repeat([]View{view}, c.Tile.Len())
+	}
+	c.SendViews, c.ReceiveViews = everywhere(send), everywhere(receive)
+	if c.oneBuffer() {
+		c.SendViews = nil
+	}
+	if c.Paired() {
+		c.Count += c.Count % 2
+	}
+	return c
+}
+
+// addTypes has every type with every operator on few ranks. On more it has floats, whose rounding then
+// depends on the order, and the next few of the others.
+func (d *drawing) addTypes(c Case) {
+	row := c.Function.Row()
+	isAllReduce := row.Combines && row.SameForAll()
+	// A library has one table of operators, so the non-blocking forms of one function are enough.
+	everything := !d.minor && (d.n == d.firstFrom(2) && (isAllReduce || !c.nonblocking()) ||
+		d.n == d.firstFrom(3) && isAllReduce && !c.nonblocking())
+	for i, t := range d.Types {
+		c.Type = t
+		rounds := row.Combines && t.Number == Float && d.n > 2
+		if !everything && !rounds && (i%12 != 2*d.n%12 || d.n == 1) {
+			continue
+		}
+		if !row.Combines {
+			d.add(d.sized(c, vectorCount))
+			continue
+		}
+		for _, c.Operator = range t.Operators.list() {
+			if !everything && c.Operator != Sum {
+				break
+			}
+			for _, c.Extreme = range choices(everything && row.SameForAll() && !c.nonblocking() && c.hasExtremes()) {
+				d.add(d.sized(c, vectorCount))
+			}
+			c.Extreme = false
+			if rounds && c.Operator == Sum && row.SameForAll() {
+				d.add(d.sized(c, rendezvousCount))
+			}
+		}
+	}
 }
 
 func firstRanks(n int) model.Tile {
@@ -155,56 +471,4 @@ func stridedTiles(n, world int) []model.Tile {
 		}
 	}
 	return slices.DeleteFunc(tiles, func(tile model.Tile) bool { return !Case{Tile: tile}.strided() })
-}
-
-// smaller yields lawful cases that are simpler than c, those with fewer ranks first.
-func smaller(c Case) iter.Seq[Case] {
-	var candidates []Case
-	try := func(change func(*Case)) {
-		candidate := c
-		candidate.Chunks = slices.Clone(c.Chunks)
-		change(&candidate)
-		if candidate.validate() == nil && candidate.String() != c.String() {
-			candidates = append(candidates, candidate)
-		}
-	}
-	n := c.Tile.Len()
-	for fewer := 1; fewer <= n; fewer++ {
-		try(func(d *Case) { d.keepRanks(fewer) })
-	}
-	for gap := c.Count; gap > 0; gap /= 2 {
-		try(func(d *Case) { d.Count = max(c.Count-gap, min(c.Count-1, 1)) })
-	}
-	try(func(d *Case) { d.Root = 0 })
-	try(func(d *Case) { d.InPlace = false })
-	try(func(d *Case) { d.Recording = false })
-	try(func(d *Case) { d.Scattered = false })
-	if c.Count > 0 {
-		try(func(d *Case) { d.Chunks = evenChunks(c.Function, n) })
-	}
-	return slices.Values(candidates)
-}
-
-// keepRanks moves the case to the first few ranks of the world.
-func (c *Case) keepRanks(few int) {
-	n, all := c.Tile.Len(), c.Chunks
-	c.Tile, c.Root, c.Chunks = firstRanks(few), min(c.Root, few-1), nil
-	for i := range c.Function.amounts(few) {
-		c.Chunks = append(c.Chunks, all[i/few*n+i%few])
-	}
-}
-
-// classes says which of the kinds of case that the sweep aims for this one is.
-func (c Case) classes() gen.Classes {
-	return gen.Classes{
-		"no elements":                      c.Count == 0,
-		"over 1,000 elements":              c.Count > 1000,
-		"in place":                         c.InPlace,
-		"non-blocking":                     c.Function.Nonblocking,
-		"non-commutative operator":         c.Recording,
-		"root other than 0":                c.Root != 0,
-		"communicator from a strided tile": c.strided(),
-		"variable counts with a zero":      slices.Contains(c.Chunks, 0),
-		"blocks out of order, with gaps":   c.Scattered,
-	}
 }

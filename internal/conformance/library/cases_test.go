@@ -1,137 +1,67 @@
-package library
+package library_test
 
 import (
-	"fmt"
-	"reflect"
-	"slices"
+	"encoding/json"
+	"strings"
 	"testing"
 
-	"github.com/tilecheck/tilecheck/internal/sweep"
+	"github.com/tilecheck/tilecheck/internal/conformance/library"
 	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/model"
-	"github.com/tilecheck/tilecheck/spec"
 )
 
-func TestSweepIsLawfulAndReachesEveryClass(t *testing.T) {
-	cases := allCases(functions, []int{1, 2, 4, 6}, 7)
-	reached, roots := map[string]bool{}, map[int]bool{}
-	for _, c := range cases {
-		if again, err := ParseCase(string(c.json()), functions); err != nil || again.String() != c.String() || c.worldSize() > 6 {
-			t.Fatalf("%v comes back as %v, %v", c, again, err)
-		}
-		for class, in := range c.classes() {
-			reached[string(class)] = reached[string(class)] || in
-		}
-		roots[c.Root] = true
-	}
-	for class, in := range reached {
-		if !in {
-			t.Errorf("no case has %s", class)
-		}
-	}
-	if len(roots) != 6 {
-		t.Errorf("the roots are %v", roots)
-	}
-	gathers := named("gatherv")
-	among := slices.DeleteFunc(cases, func(c Case) bool { return !slices.Contains(gathers, c.Function) })
-	if !reflect.DeepEqual(among, allCases(gathers, []int{1, 2, 4, 6}, 7)) {
-		t.Error("choosing a function changes its cases")
-	}
-}
-
-func TestTheMostRanksStayWithinLimits(t *testing.T) {
-	for _, c := range allCases(named("alltoallv", "reduce-scatter", "reduce-scatterv"), []int{MaxRanks}, 1) {
-		if err := c.validate(); err != nil {
-			t.Fatalf("%v: %v", c.Function, err)
-		}
-	}
-	everyLast := make([]origin, MaxRanks)
-	for rank := range everyLast {
-		everyLast[rank] = origin{rank, maxElements}
-	}
-	if total := (values{ranks: MaxRanks}).combine(everyLast).Sum; total >= fillerBase {
-		t.Errorf("a sum reaches %d, which overflows an int", total)
-	}
-}
-
-func TestShrinkingEnds(t *testing.T) {
-	for i, c := range allCases(functions, []int{4}, 1) {
-		for steps := 0; i%7 == 0; steps++ {
-			candidates := slices.Collect(smaller(c))
-			if len(candidates) == 0 {
-				break
-			}
-			c = candidates[len(candidates)-1]
-			if c.Count > 40 {
-				c.Count = 40 // the last candidate goes down by one at a time
-			}
-			if steps > 100 {
-				t.Fatalf("%v shrinks for ever", c)
+func TestEveryCaseComesBackFromItsJSON(t *testing.T) {
+	for _, about := range []library.Description{aboutMPI, aboutTorch} {
+		cases := library.Cases(about, 1, 1, 4)
+		for i := 0; i < len(cases); i += 211 {
+			for _, c := range append(library.Smaller(about, cases[i]), cases[i]) {
+				text := testkit.Must(json.Marshal(c))
+				if again, err := about.ParseCase(string(text)); err != nil || again.String() != c.String() {
+					t.Fatalf("%s gives %v, %v", text, again, err)
+				}
 			}
 		}
 	}
 }
 
-func TestParseRankCounts(t *testing.T) {
+func TestReleasedCasesStillOpen(t *testing.T) {
 	for text, want := range map[string]string{
-		"4": "[4]", "5-7,2": "[2 5 6 7]", "1..3": "[1 2 3]", "64": "[64]", "65": "[]", "0-2": "[]", "": "[]", "x": "[]",
+		`{"call":"MPI_Ialltoallv","tile":{"offset":0,"sizes":[2],"strides":[1]},"root":0,"count":3,"chunks":[1,0,0,2],` +
+			`"scattered":true,"in_place":true}`: "MPI_Ialltoallv on 2 ranks, send counts [[3 0] [0 6]], blocks last first with gaps, in place",
+		`{"call":"MPI_Reduce","tile":{"sizes":[64]},"root":1,"count":393216,"non_commutative":true}`: "MPI_Reduce on 64 ranks, " +
+			"root 1, count 393216, non-commutative operator",
 	} {
-		if got, err := ParseRankCounts(text); fmt.Sprint(got) != want || (err != nil) != (want == "[]") {
-			t.Errorf("%q: got %v, %v; want %s", text, got, err, want)
+		if c, err := aboutMPI.ParseCase(text); err != nil || c.String() != want {
+			t.Errorf("%s gives %v, %v", text, c, err)
 		}
 	}
 }
 
-func TestCheckingNothingIsRefused(t *testing.T) {
-	bcast := named("broadcast")
-	laws := func(pattern string) sweep.Options { return sweep.Options{Laws: testkit.Must(spec.NewFilter(pattern))} }
-	for _, options := range []Options{
-		{Options: laws("cast/*")},
-		{Options: laws("mpi/rank-order"), Functions: bcast},
-		{Functions: bcast, Skipped: bcast},
+func TestUnlawfulCasesAreRefused(t *testing.T) {
+	for fields, says := range map[string]string{
+		`"count":1`:                    `"call" is missing`,
+		`"call":"MPI_Bcast","cuont":1`: "cuont",
+		`"call":"MPI_Bcast","then":{"call":"MPI_Bcast","tile":{"offset":63,"sizes":[2]}}`: "limit of 64 ranks",
+		`"call":"MPI_Nothing"`:                                           "not a collective",
+		`"call":"MPI_Bcast","root":2`:                                    "cannot have root 2",
+		`"call":"MPI_Bcast","late":2`:                                    "no rank 2",
+		`"call":"MPI_Bcast","count":-1`:                                  "negative",
+		`"call":"MPI_Bcast","count":99999999`:                            "past the limit",
+		`"call":"MPI_Bcast","in_place":true`:                             "no such form",
+		`"call":"MPI_Bcast","type":"int"`:                                "not a type",
+		`"call":"MPI_Bcast","algorithm":"a\"b"`:                          "VARIABLE=VALUE",
+		`"call":"MPI_Bcast","receive_views":["strided"]`:                 "one for each rank",
+		`"call":"MPI_Bcast","count":1,"receive_views":["pairs","pairs"]`: "even",
+		`"call":"MPI_Ibcast","overlaps":true`:                            "overlap",
+		`"call":"MPI_Gatherv"`:                                           "2 numbers",
+		`"call":"MPI_Scan","type":"MPI_FLOAT","operator":"band"`:         "that has it",
+		`"call":"MPI_Scan","send_views":["strided","strided"]`:           "only strided views",
+		`"call":"MPI_Alltoallv","chunks":[1,2,3,4],"in_place":true`:      "as much as it receives",
+		`"call":"MPI_Neighbor_alltoall"`:                                 "topology",
+		`"call":"MPI_Neighbor_alltoall","topology":{"sizes":[3]}`:        "product",
+		`"call":"MPI_Neighbor_alltoall","topology":{"edges":[[1],[]]}`:   "way back",
 	} {
-		if _, err := plan(&modelDriver{}, options); err == nil {
-			t.Errorf("%+v is accepted", options)
+		if _, err := aboutMPI.ParseCase(`{"tile":{"sizes":[2]},` + fields + "}"); err == nil || !strings.Contains(err.Error(), says) {
+			t.Errorf("%s gives %v, not %q", fields, err, says)
 		}
 	}
-}
-
-func TestShardsShareOutTheSweep(t *testing.T) {
-	options, total := Options{Ranks: []int{2}}, 0
-	whole := len(testkit.Must(plan(&modelDriver{}, options)).planned)
-	for index := range 3 {
-		options.Shard = sweep.Shard{Index: index, Count: 3}
-		total += len(testkit.Must(plan(&modelDriver{}, options)).planned)
-	}
-	if total != whole {
-		t.Errorf("the shards have %d cases of %d", total, whole)
-	}
-}
-
-// functions has each collective of the table that a library can have, plain and with variable counts.
-var functions = func() (all []Function) {
-	for _, op := range model.Collectives() {
-		if op == model.Exchange {
-			continue
-		}
-		all = append(all, Function{Name: string(op), Op: op}, Function{Name: "i" + string(op), Op: op, Nonblocking: true})
-		if op.Blocked() || op.Pairwise() {
-			all = append(all, Function{Name: string(op) + "v", Op: op, Varies: true})
-		}
-	}
-	return all
-}()
-
-func named(names ...string) []Function {
-	return slices.DeleteFunc(slices.Clone(functions), func(f Function) bool { return !slices.Contains(names, f.Name) })
-}
-
-// modelDriver can be planned for, but not launched.
-type modelDriver struct{ Driver }
-
-func (*modelDriver) Describe() Description {
-	return Description{Functions: functions, Laws: Laws{
-		Returns: spec.MPIReturns, Result: spec.MPIResult, RankOrder: spec.MPIRankOrder,
-		InBounds: spec.MPIInBounds, InputKept: spec.MPIInputKept,
-	}}
 }

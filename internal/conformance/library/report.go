@@ -13,36 +13,55 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-// report has a result for each law, or, where a law fails, for each function that breaks it.
+// report has a result for each law, or, where a law fails, for each class of fault that breaks it.
 func (r *run) report() reports.Report {
 	var results []spec.Result
+	notes := slices.Concat(r.notes, r.refusalNotes(), r.surpriseNotes())
 	for _, law := range r.laws {
-		before := len(results)
-		for _, f := range r.failures {
-			if f.law == law {
-				results = append(results, r.failed(f))
+		faults := r.faultsOf(law)
+		for _, alike := range faults {
+			results = append(results, r.failed(alike))
+			if r.about.Recognise == nil {
+				continue
+			}
+			if note := r.about.Recognise(r.library.Name, law, alike[0].Case); note != "" && !slices.Contains(notes, note) {
+				notes = append(notes, note)
 			}
 		}
-		if len(results) == before {
+		if len(faults) == 0 {
 			results = append(results, r.unbroken(law))
 		}
 	}
-	summary := sweep.Summary{
-		Command: "conform", Results: results, Notes: r.notes, Finished: r.stopped == nil,
-		Identity: fmt.Sprint(r.about.Flags, r.about.Command, r.Ranks, r.Functions, r.laws),
+	if len(r.excused) > 0 {
+		notes = append(notes, fmt.Sprintf("left out %s like known failures that do not return", words.Count(len(r.excused), "case")))
 	}
-	for _, f := range r.failures {
-		if r.about.Recognise == nil || !r.Laws.Picks(f.law) {
-			continue
-		}
-		if note := r.about.Recognise(r.name, f.law, f.Case); note != "" {
-			summary.Notes = append(summary.Notes, note)
-		}
+	summary := sweep.Summary{
+		Command: "conform", Results: append(results, r.knownResults()...), Notes: notes, Finished: r.stopped == nil,
+		Identity: fmt.Sprint(r.about.Flags, r.about.Command, r.Ranks, r.Functions, r.Views, r.laws),
 	}
 	if r.Case == nil {
 		summary.Classes = r.classes()
 	}
 	return r.Report(summary)
+}
+
+// faultsOf groups the new failures of a law. Those that need the same type and operator, and nothing else,
+// are one fault in the operator's code, whichever function they show in.
+func (r *run) faultsOf(law spec.Law) (faults [][]*failure) {
+	for _, f := range r.failures {
+		if f.law != law || f.known {
+			continue
+		}
+		i := slices.IndexFunc(faults, func(alike []*failure) bool {
+			return f.Operator != Sum && slices.Equal(alike[0].features(), f.features())
+		})
+		if i < 0 {
+			faults = append(faults, []*failure{f})
+		} else {
+			faults[i] = append(faults[i], f)
+		}
+	}
+	return faults
 }
 
 // classes counts the finished cases, in the classes that some planned case has.
@@ -60,15 +79,21 @@ func (r *run) classes() sweep.Classes {
 			counts.Add(class, finished[class])
 		}
 	}
+	if refused := len(r.refusals.cases); refused > 0 {
+		counts.Add("refused by the library", int64(refused))
+	}
 	return counts
 }
 
 func (r *run) result(law spec.Law) spec.Result {
-	result := spec.Result{Law: law, Subject: cmp.Or(r.name, r.about.Command[0]), Evidence: spec.Observed}
+	result := spec.Result{Law: law, Subject: cmp.Or(r.library.Name, r.about.Command[0]), Evidence: spec.Observed}
 	if r.Case == nil {
-		functions := words.Count(len(r.Functions), "function")
+		functions := words.Count(len(without(r.Functions, r.library.Lacks)), "function")
 		result.Evidence, result.Seed = spec.Sampled, &r.Seed
 		result.Bound = fmt.Sprintf("%s, communicators of size %s", functions, rankCounts(r.Ranks))
+		if len(r.Views) < len(r.about.Views) {
+			result.Bound += ", only views that are " + words.List(r.Views, 0)
+		}
 	}
 	return result
 }
@@ -82,58 +107,99 @@ func count(cases []Case, keep func(Case) bool) (n int64) {
 	return n
 }
 
+// unbroken is the result of a law against which nothing new was found.
 func (r *run) unbroken(law spec.Law) spec.Result {
 	result := r.result(law)
 	bears := func(c Case) bool { return r.canBreak(c, law) }
 	result.Cases = count(r.finished, bears)
-	var silent []Function // those with a call that never showed its buffers
-	for _, f := range r.about.Functions {
-		if slices.ContainsFunc(r.planned, func(c Case) bool { return c.Function == f && r.abandoned[c.form()] && bears(c) }) {
-			silent = append(silent, f)
-		}
-	}
-	switch planned := count(r.planned, bears); {
+	silent := r.silent(bears)
+	planned := count(r.planned, bears)
+	result.Verdict = spec.Inconclusive
+	switch {
+	case r.stopped != nil && (result.Cases < planned || r.cases == nil):
+		result.Message = fmt.Sprintf("not every case was checked, and none so far fails: %v", r.stopped)
+	case planned == 0 && count(r.cases, bears) > 0:
+		sweep.LeftToOtherShards(&result)
 	case planned == 0:
 		result.Verdict, result.Message = spec.Skipped, "it applies to none of the chosen calls"
-	case result.Cases < planned && r.stopped != nil:
-		result.Verdict = spec.Inconclusive
-		result.Message = fmt.Sprintf("not every case was checked, and none so far fails: %v", r.stopped)
 	case len(silent) > 0:
-		result.Verdict = spec.Inconclusive
 		result.Message = fmt.Sprintf("not every case was checked, since %s did not return; none so far fails",
 			words.List(silent, 0))
+	case result.Cases == 0 && count(r.refusals.cases, bears) > 0:
+		result.Message = "the library refused every call that it applies to"
+	case result.Cases == 0:
+		result.Message = "every call that it applies to is a known failure"
 	default:
 		result.Verdict = spec.Holds
 	}
 	return result
 }
 
-func (r *run) failed(f *failure) spec.Result {
+// silent lists the functions with a call that never showed its buffers, among those that a law bears on.
+func (r *run) silent(bears func(Case) bool) (silent []Function) {
+	unseen := slices.Clone(r.abandoned)
+	for _, f := range r.failures {
+		if f.law == r.about.Laws.Returns && !f.known && f.findings.Verdict() == spec.Violated {
+			unseen = append(unseen, f.Case)
+		}
+	}
+	for _, c := range unseen {
+		if bears(c) && !slices.Contains(silent, c.Function) {
+			silent = append(silent, c.Function)
+		}
+	}
+	return silent
+}
+
+// failed shows the first of some failures that are one fault.
+func (r *run) failed(alike []*failure) spec.Result {
+	f := alike[0]
 	base := r.result(f.law)
 	base.Cases = count(r.finished, func(c Case) bool { return c.Function == f.Function && r.canBreak(c, f.law) })
 	base.Counterexample, base.Replay = f.json(), r.replay(f)
 	findings := slices.Clone(f.findings)
-	findings[0].Message = fmt.Sprintf("%v: %s", f.Case, findings[0].Message)
-	if f.recurs == inSweep && !findings[0].Unsure {
-		findings[0].Message += " (the call alone does not fail, so the replay is the whole sweep)"
+	first := &findings[0]
+	first.Message = fmt.Sprintf("%v: %s", f.Case, first.Message)
+	if f.law == r.about.Laws.Returns && f.Then != nil && !f.Overlaps && r.Case == nil {
+		first.Message += fmt.Sprintf(" (the later call returns when it is made alone, so the cause is the earlier %v)", f.Function)
+	}
+	switch {
+	case first.Unsure:
+	case f.recurs == inSweep:
+		first.Message += " (the call alone does not fail, so the replay is the whole sweep)"
+	default:
+		base.Reproducer = new(r.about.Reproduce(f.Case, f.world, first.Message))
+	}
+	if f.Repeats > 0 {
+		first.Message += " (it may be a race, so the replay repeats the call)"
+	}
+	var others []Function
+	for _, other := range alike[1:] {
+		others = append(others, other.Function)
+	}
+	if len(others) > 0 {
+		first.Message += fmt.Sprintf(" (likewise %s)", words.List(others, 0))
 	}
 	return findings.Results([]spec.Law{f.law}, base)[0]
 }
 
 func (r *run) replay(f *failure) string {
+	if f.recurs == inSweep {
+		return r.command(r.sweepFlags())
+	}
+	var flags []string
+	if f.world > f.WorldSize() {
+		flags = []string{"--ranks", strconv.Itoa(f.world)}
+	}
+	return r.command(append(flags, r.about.CaseFlag, string(f.json())))
+}
+
+func (r *run) command(flags []string) string {
 	args := append([]string{"tilecheck", "conform"}, r.about.Flags...)
 	if r.Timeout > 0 {
 		args = append(args, "--timeout", r.Timeout.String())
 	}
-	if f.recurs == inSweep {
-		args = append(args, r.sweepFlags()...)
-	} else {
-		if f.world > f.worldSize() {
-			args = append(args, "--ranks", strconv.Itoa(f.world))
-		}
-		args = append(args, r.about.CaseFlag, string(f.json()))
-	}
-	return words.Command(slices.Concat(args, []string{"--"}, r.about.Command)...)
+	return words.Command(slices.Concat(args, flags, []string{"--"}, r.about.Command)...)
 }
 
 func (r *run) sweepFlags() []string {
@@ -143,6 +209,11 @@ func (r *run) sweepFlags() []string {
 			flags = append(flags, "--op", f.String())
 		}
 	}
+	if len(r.Views) < len(r.about.Views) {
+		for _, view := range r.Views {
+			flags = append(flags, "--view", string(view))
+		}
+	}
 	if len(r.laws) < len(r.about.Laws.all()) {
 		for _, law := range r.laws {
 			flags = append(flags, "--law", string(law))
@@ -150,6 +221,9 @@ func (r *run) sweepFlags() []string {
 	}
 	if r.Shard.Count > 0 {
 		flags = append(flags, "--shard", fmt.Sprint(r.Shard.Index, "/", r.Shard.Count))
+	}
+	if r.Known != nil {
+		flags = append(flags, "--known-failures", r.Known.name)
 	}
 	return flags
 }

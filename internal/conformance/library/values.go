@@ -1,142 +1,192 @@
 package library
 
 import (
-	"fmt"
+	"encoding/binary"
 	"hash/crc32"
-	"slices"
-
-	"github.com/tilecheck/tilecheck/internal/words"
+	"math"
 )
 
-// Element is what a buffer holds at one place. A plain int has only the sum. A recording element
-// also has the ranks that it was combined from, left to right, as the digits of order; scale is the
-// base to the power of their number, which lets the operator append digits.
-type Element struct{ Sum, Order, Scale uint64 }
+// Recipe is a way to turn 64 random bits into an input. Each uses the whole width of its type, and only
+// [AnyBits] can make an integer overflow. A reproducer spells out the same recipe in its own language.
+type Recipe int
 
-// recordingInts is the width of a recording element, in ints.
-const recordingInts = 6
-
-// plus is the element i places further on in a segment.
-func (e Element) plus(i int) Element {
-	e.Sum += uint64(i)
-	return e
-}
-
-// origin is one element of one rank's input.
-type origin struct{ rank, index int }
-
-func (o origin) String() string { return fmt.Sprintf("r%d[%d]", o.rank, o.index) }
-
-// values gives every element of every buffer of a case a value of its own. Inputs are positive, and
-// the sum over 64 ranks fits an int. All else is filled with negative ints.
-type values struct {
-	ranks     int
-	recording bool
-	// salt differs from case to case, so that what an earlier call left in the library never passes.
-	salt uint64
-}
-
+// The recipes. "Top" is the top bits, as many as the type has.
 const (
-	inputBits  = 19 // a rank's inputs lie in a band this wide
-	jitterBits = 17 // and start somewhere in the first quarter, so that r0 + r2 is not r1 + r1
-	fillerBits = 20
-	fillerBase = 1 << 31
+	// AnyBits is the top.
+	AnyBits Recipe = iota
+	// Summands is the top divided by the number of ranks.
+	Summands
+	// Factors is, at index i, a quarter of the top on rank i mod n, 3 on the next rank, and 1 on the others.
+	Factors
+	// Truths is 0 half of the time, and otherwise has one bit set.
+	Truths
+	// Booleans is 0 or 1.
+	Booleans
+	// Fractions is a float with all of its digits, below 128 in size.
+	Fractions
+	// NearOne is a float within an eighth of 1.
+	NearOne
+	// WithNaN is NaN on rank 0, and [Fractions] elsewhere.
+	WithNaN
+	// Ties is a value from -2 to 1, with a place that differs from rank to rank.
+	Ties
+	// Records is one operand of the non-commutative operator.
+	Records
 )
 
-func (c Case) values() values {
-	return values{c.Tile.Len(), c.Recording, uint64(crc32.ChecksumIEEE(c.json()))}
+// Multiplier is the constant of [Values.bits].
+const Multiplier = 0x9e3779b97f4a7c15
+
+// Values gives every input of a call its value.
+type Values struct {
+	Type     Type
+	Operator Operator
+	Recipe   Recipe
+	Ranks    int
+	// Salt differs from call to call, so that what an earlier call left in the library never passes.
+	Salt uint32
 }
 
-// base is odd, so that no digit is ever shifted out: past about 15 ranks, order becomes a hash.
-func (v values) base() uint64 { return uint64(v.ranks+1) | 1 }
-
-func (v values) jitter(n int) uint64 {
-	mixed := (v.salt + uint64(n)<<32 + 1) * 0x9e3779b97f4a7c15
-	return (mixed ^ mixed>>29) * 0xbf58476d1ce4e5b9 >> (64 - jitterBits)
-}
-
-func (v values) input(o origin) Element {
-	e := Element{Sum: uint64(o.rank+1)<<inputBits + v.jitter(o.rank) + uint64(o.index)}
-	if v.recording {
-		e.Order, e.Scale = uint64(o.rank+1), v.base()
+// Values returns the inputs of the case's first call.
+func (c Case) Values() Values {
+	v := Values{Type: c.ElementType(), Operator: c.Operator, Ranks: c.Tile.Len()}
+	c.Repeats = 0
+	v.Salt = crc32.ChecksumIEEE(c.json())
+	arithmetic := c.Function.Row().Combines && !c.Extreme
+	switch number := v.Type.Number; {
+	case number == Recorded:
+		v.Recipe = Records
+	case number == Located:
+		v.Recipe = Ties
+	case number == Boolean:
+		v.Recipe = Booleans
+	case number == Float && c.Extreme:
+		v.Recipe = WithNaN
+	case number == Float && c.Operator == Product:
+		v.Recipe = NearOne
+	case number == Float:
+		v.Recipe = Fractions
+	case c.Operator.Logical():
+		v.Recipe = Truths
+	case arithmetic && c.Operator == Sum:
+		v.Recipe = Summands
+	case arithmetic && c.Operator == Product:
+		v.Recipe = Factors
 	}
-	return e
+	return v
 }
 
-// filler differs between ranks and buffers, so that copying one guard over another shows.
-func (v values) filler(rank int, s side, place int) Element {
-	return Element{Sum: fillerBase + uint64(2*rank+int(s))<<fillerBits + v.jitter(0) + uint64(place)}
+func (v *Values) bits(rank, index int) uint64 {
+	x := (uint64(v.Salt)<<32 + uint64(rank)<<24 + uint64(index)) * Multiplier
+	return (x ^ x>>32) * Multiplier
 }
 
-// combine folds inputs from left to right, as the driver's operators do.
-func (v values) combine(origins []origin) Element {
-	total := v.input(origins[0])
-	for _, o := range origins[1:] {
-		next := v.input(o)
-		total = Element{total.Sum + next.Sum, total.Order*next.Scale + next.Order, total.Scale * next.Scale}
+// input is one scalar of a rank's input.
+func (v *Values) input(rank, index int) scalar {
+	x := v.bits(rank, index)
+	switch v.Recipe {
+	case AnyBits:
+		return v.top(x, 1)
+	case Summands:
+		return v.top(x, v.Ranks)
+	case Factors:
+		if rank == index%v.Ranks {
+			return v.top(x, 4)
+		}
+		return pick(rank == (index+1)%v.Ranks, 3, 1)
+	case Truths:
+		return v.Type.wrap(scalar(x >> 63 << (x >> 32 % uint64(8*v.Type.Bytes))))
+	case Booleans:
+		return scalar(x >> 63)
+	case NearOne:
+		return floatScalar(1 + math.Ldexp(float64(int64(x)>>(67-v.Type.Digits)), 1-v.Type.Digits))
+	case Ties:
+		return scalar(uint32(int64(x)>>62)) | scalar(x>>32&0xffff*MaxRanks+uint64(rank))<<32
+	case Records:
+		return 1<<operandsShift | scalar(rank+1)<<orderShift | scalar(x>>32)
+	}
+	if v.Recipe == WithNaN && rank == 0 {
+		return floatScalar(math.NaN())
+	}
+	return floatScalar(math.Ldexp(float64(int64(x)>>(63-v.Type.Digits)), int(x%8)-v.Type.Digits))
+}
+
+// top divides the top bits of x, rounding towards 0.
+func (v *Values) top(x uint64, divisor int) scalar {
+	spare := 64 - 8*v.Type.Bytes
+	if v.Type.Number == Signed {
+		return scalar(int64(x) >> spare / int64(divisor))
+	}
+	return scalar(x >> spare / uint64(divisor))
+}
+
+// fill gives memory that holds no input bytes of its own, so that copying one guard over another shows.
+func (v *Values) fill(memory []byte, rank int) {
+	mask := ^uint64(0)
+	if v.Type.Number == Boolean {
+		mask = 0x0101010101010101
+	}
+	for i := 0; i+8 <= len(memory); i += 8 {
+		binary.NativeEndian.PutUint64(memory[i:], v.bits(MaxRanks+rank, i/8)&mask)
+	}
+}
+
+// result folds the inputs at one index of the ranks from begin up to end, from left to right.
+func (v *Values) result(begin, end, index int) scalar {
+	total := v.input(begin, index)
+	for rank := begin + 1; rank < end; rank++ {
+		total = v.Operator.apply(&v.Type, total, v.input(rank, index))
+	}
+	if v.Operator == Average {
+		return floatScalar(total.float() / float64(v.Ranks))
 	}
 	return total
 }
 
-// originOf recognises an input that was only copied.
-func (v values) originOf(e Element) (origin, bool) {
-	o := origin{rank: int(e.Sum>>inputBits) - 1}
-	if o.rank < 0 || o.rank >= v.ranks {
-		return o, false
-	}
-	o.index = int(e.Sum - v.input(o).Sum)
-	return o, o.index >= 0 && v.input(o) == e
+// Rounds reports whether a result may depend on the order in which the library combines the inputs.
+func (v *Values) Rounds() bool {
+	return v.Type.Number == Float && v.Operator != Min && v.Operator != Max
 }
 
-// recorded lists the ranks that a recording element was combined from, if its digits can be read.
-func (v values) recorded(e Element) (ranks []int, ok bool) {
-	order, scale := e.Order, e.Scale
-	for ; scale > 1 && scale%v.base() == 0; order, scale = order/v.base(), scale/v.base() {
-		ranks = append(ranks, int(order%v.base())-1)
+// accepts reports whether a library may give got in place of the exact result want.
+//
+// For floats, with unit roundoff u, combining k operands in any order errs by at most (k-1)u/(1-(k-1)u) times
+// the sum of their sizes, or times the size of their product (Higham, Accuracy and Stability of Numerical
+// Algorithms, sections 3.1 and 4.2). Allowing 2ku covers that, a division for the average, and the error of
+// want itself. The recipes keep clear of overflow; the smallest float16 is added for an average that underflows.
+// TestFloatsMayRoundInAnyOrder guards this.
+func (v *Values) accepts(got, want scalar, begin, end, index int) bool {
+	switch {
+	case got == want:
+		return true
+	case v.Operator.Logical():
+		return (got != 0) == (want != 0)
+	case !v.Rounds() || end-begin == 1:
+		return false
 	}
-	slices.Reverse(ranks)
-	return ranks, scale == 1 && order == 0 && len(ranks) > 0 && slices.Min(ranks) >= 0
-}
-
-// explain says what a wrong element is, in terms of the inputs that it should have been made of.
-func (v values) explain(got Element, want []origin) string {
-	if o, ok := v.originOf(got); ok && (len(want) < 2 || o.index == want[0].index) {
-		return o.String()
-	}
-	if len(want) == 0 {
-		return v.number(got)
-	}
-	if ranks, ok := v.recorded(got); ok {
-		origins := make([]origin, len(ranks))
-		for i, rank := range ranks {
-			origins[i] = origin{rank, want[0].index}
-		}
-		if v.combine(origins) == got {
-			return expression(origins)
+	size := math.Abs(want.float())
+	if v.Operator != Product {
+		size = 0
+		for rank := begin; rank < end; rank++ {
+			size += math.Abs(v.input(rank, index).float())
 		}
 	}
-	for i, o := range want {
-		without, twice := slices.Delete(slices.Clone(want), i, i+1), slices.Insert(slices.Clone(want), i, o)
-		for _, guess := range [][]origin{without, twice} {
-			if len(guess) > 0 && v.combine(guess) == got {
-				return expression(guess)
-			}
-		}
+	if v.Operator == Average {
+		size /= float64(v.Ranks)
 	}
-	return fmt.Sprintf("%s rather than %s", v.number(got), v.number(v.combine(want)))
+	allowed := math.Ldexp(size, 1-v.Type.Digits)
+	if v.Operator == Average && v.Type.Digits == 11 {
+		allowed += 0x1p-24
+	}
+	return math.Abs(got.float()-want.float()) <= float64(end-begin)*allowed
 }
 
-func (v values) number(e Element) string {
-	if v.recording {
-		return fmt.Sprintf("{%d, %d, %d}", e.Sum, e.Order, e.Scale)
+// Tolerance is at least what [Values.accepts] allows at any index. It is the one bound that a reproducer uses.
+func (v *Values) Tolerance() float64 {
+	n := float64(v.Ranks)
+	size := 128 * n
+	if v.Operator == Product {
+		size = math.Pow(1.125, n)
 	}
-	return fmt.Sprint(int32(e.Sum))
-}
-
-func expression(origins []origin) string {
-	text := origins[0].String()
-	for _, o := range origins[1:] {
-		text += " + " + o.String()
-	}
-	return words.Clip(text, 200)
+	return n * math.Ldexp(size, 1-v.Type.Digits)
 }

@@ -5,6 +5,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/formats/files"
@@ -85,6 +86,10 @@ func readEntry(r *jsonfile.Reader, visit func(Entry) error) error {
 
 // readRequest reads a request as people write JSON, and returns it as the protocol does.
 func readRequest(r *jsonfile.Reader) (json.RawMessage, error) {
+	if isLibraryCase(r) {
+		text, err := r.Raw()
+		return json.RawMessage(slices.Clone(text)), err
+	}
 	request := map[string]any{}
 	err := r.NotingObject([]string{
 		"type", "op", "tiling", "order", "a", "b",
@@ -108,6 +113,17 @@ func readRequest(r *jsonfile.Reader) (json.RawMessage, error) {
 		return nil, err
 	}
 	return json.Marshal(request)
+}
+
+// isLibraryCase looks ahead for the key "call", which no request of the protocol has. Such a request is a call
+// on a real library, and is left for that library's driver to read.
+func isLibraryCase(r *jsonfile.Reader) bool {
+	for key, err := range jsonfile.FirstKeys(files.Source{Text: r.Source.Text[r.NextOffset():]}) {
+		if err == nil && words.Fold(key) == "call" {
+			return true
+		}
+	}
+	return false
 }
 
 func readInput(r *jsonfile.Reader) (pair []any, err error) {

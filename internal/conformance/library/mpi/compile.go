@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/conformance/library/mailbox"
 	"github.com/tilecheck/tilecheck/internal/words"
 )
 
@@ -32,7 +33,7 @@ func compile(ctx context.Context, compiler []string, folder string) (string, err
 	}
 	if err != nil {
 		return "", fmt.Errorf("%s cannot compile the driver, which needs C99 and MPI 3: %w%s",
-			words.Command(compiler...), err, lastWords(process))
+			words.Command(compiler...), err, mailbox.LastWords(process.Stderr()))
 	}
 	return driver, nil
 }

@@ -1,9 +1,10 @@
 // Package mpi is the driver for MPI libraries. It compiles a small C program, launches it once, and has it
-// make one call at a time on a sub-communicator.
+// make calls on sub-communicators.
 package mpi
 
 import (
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
@@ -19,6 +20,8 @@ type Driver struct {
 	Launcher []string
 	// Compiler is the library's C compiler and its flags. The default is mpicc.
 	Compiler []string
+	// Algorithms has Open MPI list its algorithms, and lets a case force one.
+	Algorithms bool
 
 	// folder holds the compiled program and the ranks' mailboxes, from the first launch on.
 	folder, program string
@@ -30,16 +33,24 @@ func (d *Driver) Describe() library.Description {
 	if len(d.Compiler) > 0 {
 		flags = append(flags, "--mpicc", strings.Join(d.Compiler, " "))
 	}
+	if d.Algorithms {
+		flags = append(flags, "--algorithms")
+	}
 	return library.Description{
 		Laws: library.Laws{
 			Returns: spec.MPIReturns, Result: spec.MPIResult, RankOrder: spec.MPIRankOrder,
-			InBounds: spec.MPIInBounds, InputKept: spec.MPIInputKept,
+			InBounds: spec.MPIInBounds, InputKept: spec.MPIInputKept, Barrier: spec.MPIBarrier,
 		},
-		Functions: allFunctions(),
-		Flags:     flags,
-		CaseFlag:  "--mpi-case",
-		Command:   d.Launcher,
-		Recognise: knownFaultNote,
+		Functions:    functions,
+		Types:        types,
+		Views:        views,
+		LargestBytes: 1<<20 + 12,
+		Algorithms:   true,
+		Reproduce:    reproduce,
+		Flags:        flags,
+		CaseFlag:     "--mpi-case",
+		Command:      d.Launcher,
+		Recognise:    knownFaultNote,
 	}
 }
 
@@ -50,9 +61,17 @@ func (d *Driver) Launch(ctx context.Context, ranks int, limit time.Duration) (li
 			return nil, err
 		}
 	}
-	j, err := launch(ctx, d.Launcher, d.program, ranks, limit)
+	program := []string{d.program}
+	if d.Algorithms {
+		program = append(program, "algorithms")
+	}
+	j, err := launch(ctx, d.Launcher, program, ranks, limit)
 	if err != nil {
 		return nil, err
+	}
+	if d.Algorithms && len(j.library.Algorithms) == 0 {
+		j.Kill()
+		return nil, fmt.Errorf("--algorithms needs Open MPI's tuned or libnbc component, and %s lists neither", j.library.Name)
 	}
 	return j, nil
 }

@@ -1,11 +1,9 @@
 package mpi
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"os"
 	"os/exec"
 	"path/filepath"
 	"slices"
@@ -14,136 +12,113 @@ import (
 	"time"
 
 	"github.com/tilecheck/tilecheck/internal/child"
+	"github.com/tilecheck/tilecheck/internal/conformance/library"
+	"github.com/tilecheck/tilecheck/internal/conformance/library/mailbox"
 	"github.com/tilecheck/tilecheck/internal/words"
-)
-
-const pollInterval = 200 * time.Microsecond
-
-var (
-	errTimeout = errors.New("no reply")
-	errEnded   = errors.New("the launcher ended")
 )
 
 func start(ctx context.Context, command []string, more ...string) (*child.Process, error) {
 	return child.Start(ctx, exec.Command(command[0], slices.Concat(command[1:], more)...))
 }
 
-// lastWords is a program's standard error in one line, without stack frames or ruled lines.
-func lastWords(process *child.Process) string {
-	var said []string
-	for line := range strings.Lines(process.Stderr()) {
-		if strings.Trim(line, "-=* \r\n") != "" && !strings.Contains(line, "[0x") {
-			said = append(said, strings.Fields(line)...)
-		}
-	}
-	if len(said) == 0 {
-		return ""
-	}
-	return "; it said: " + words.Clip(strings.Join(said, " "), 600)
-}
-
 // job is one launch of the driver.
 type job struct {
-	process *child.Process
-	ranks   []*mailbox
-	library string
+	process       *child.Process
+	ranks         *mailbox.Ranks
+	library       library.Library
+	communicators map[string]int
 }
 
-// launch starts size ranks and waits until each has shown that it is one of them.
-func launch(ctx context.Context, launcher []string, driver string, size int, limit time.Duration) (_ *job, err error) {
-	j := &job{}
+// launch starts size ranks of a program, given with its arguments, and waits until each has shown that it is one of them.
+func launch(ctx context.Context, launcher, program []string, size int, limit time.Duration) (_ *job, err error) {
+	j := &job{communicators: map[string]int{}}
 	defer func() {
 		if err != nil {
 			j.Kill()
 		}
 	}()
-	for rank := range size {
-		box, err := openMailbox(filepath.Dir(driver), rank)
-		j.ranks = append(j.ranks, box)
-		if err != nil {
-			return nil, err
-		}
-	}
-	j.process, err = start(ctx, launcher, "-n", strconv.Itoa(size), driver)
+	j.ranks, err = mailbox.Open(filepath.Dir(program[0]), size)
 	if err != nil {
 		return nil, err
 	}
-	isOne := func(r reply) bool { return strings.HasPrefix(r.rest, fmt.Sprint(size, " ")) }
-	isStray := func(r reply) bool { return r.word == ready && !isOne(r) }
-	replies, err := await(ctx, j, j.ranks, limit, func(replies []reply) bool {
-		return slices.ContainsFunc(replies, isStray) || all(replies, ready)
+	j.ranks.Processes = j
+	launcher = slices.Concat(launcher, []string{"-n", strconv.Itoa(size)})
+	j.process, err = start(ctx, launcher, program...)
+	if err != nil {
+		return nil, err
+	}
+	isStray := func(r mailbox.Reply) bool {
+		return r.Word == mailbox.Ready && !strings.HasPrefix(r.Rest, fmt.Sprint(size, " "))
+	}
+	replies, err := j.ranks.Await(ctx, limit, func(replies []mailbox.Reply) bool {
+		return slices.ContainsFunc(replies, isStray) || mailbox.All(replies, mailbox.Ready)
 	})
 	const hint = "the launcher and --mpicc must belong to the same MPI"
-	command := words.Command(slices.Concat(launcher, []string{"-n", strconv.Itoa(size)})...)
+	command := words.Command(launcher...)
 	if stray := slices.IndexFunc(replies, isStray); stray >= 0 {
-		believed, library, _ := strings.Cut(replies[stray].rest, " ")
+		believed, _, _ := strings.Cut(replies[stray].Rest, " ")
 		return nil, fmt.Errorf("%s started a driver, built with %s, that is rank %d of %s: %s, "+
-			"and the launcher's flags must not set the number of ranks", command, tidy(library), stray, believed, hint)
+			"and the launcher's flags must not set the number of ranks",
+			command, readGreeting(replies[stray].Rest).Name, stray, believed, hint)
 	}
 	switch {
-	case errors.Is(err, errTimeout):
+	case errors.Is(err, mailbox.ErrTimeout):
 		return nil, fmt.Errorf("%s did not start its ranks within %v (%s, and every host must see TMPDIR)%s",
-			command, limit, hint, lastWords(j.process))
-	case errors.Is(err, errEnded):
+			command, limit, hint, j.LastWords())
+	case errors.Is(err, mailbox.ErrEnded):
 		return nil, fmt.Errorf("%s ended (%s) before its ranks had started (check its flags; also, %s)%s",
-			command, j.ending(), hint, lastWords(j.process))
+			command, j.Ended(), hint, j.LastWords())
 	case err != nil:
 		return nil, err
 	}
-	_, library, _ := strings.Cut(replies[0].rest, " ")
-	j.library = tidy(library)
+	j.library = readGreeting(replies[0].Rest)
 	return j, nil
 }
 
-func tidy(text string) string { return words.Clip(strings.Join(strings.Fields(text), " "), 400) }
-
-func all(replies []reply, word string) bool {
-	return !slices.ContainsFunc(replies, func(r reply) bool { return r.word != word })
-}
-
-// await reads replies until they are enough, the launcher ends or the time is up. It returns the
-// latest from each rank.
-func await(ctx context.Context, j *job, ranks []*mailbox, limit time.Duration, enough func([]reply) bool) ([]reply, error) {
-	replies := make([]reply, len(ranks))
-	for began := time.Now(); ; time.Sleep(pollInterval) {
-		// Decide first and read second, so that a reply that came in time is never missed.
-		var stop error
-		select {
-		case <-j.process.Done():
-			stop = errEnded
-		default:
-			if time.Since(began) > limit {
-				stop = errTimeout
-			}
-		}
-		for i, rank := range ranks {
-			if err := rank.update(&replies[i]); err != nil {
-				return replies, err
-			}
-		}
-		if enough(replies) {
-			return replies, nil
-		}
-		if err := cmp.Or(ctx.Err(), stop); err != nil {
-			return replies, err
+// readGreeting reads "SIZE [persistent] [large] [VARIABLE=VALUE]...; NAME".
+func readGreeting(text string) library.Library {
+	offers, name, _ := strings.Cut(text, ";")
+	has := strings.Fields(offers)
+	l := library.Library{Name: mailbox.Tidy(name), Algorithms: algorithmsAmong(has)}
+	for _, f := range functions {
+		if f.Mode == library.Persistent && !slices.Contains(has, "persistent") || isLarge(f) && !slices.Contains(has, "large") {
+			l.Lacks = append(l.Lacks, f)
 		}
 	}
+	return l
 }
 
-// ending says how the launcher ended.
-func (j *job) ending() string {
+// Call has the job's ranks make some calls. MPI has no refusals: every call that is made is lawful.
+func (j *job) Call(ctx context.Context, calls []library.Call, limit time.Duration) (library.Return, error) {
+	came, _, err := j.ranks.Run(ctx, mailbox.Errand{Calls: calls, Limit: limit, Order: func(member int) (lines []byte) {
+		for _, call := range calls {
+			lines = append(lines, j.order(call, member)...)
+		}
+		return lines
+	}})
+	return came, err
+}
+
+// Ended says how the launcher ended, if it has.
+func (j *job) Ended() string {
+	select {
+	case <-j.process.Done():
+	default:
+		return ""
+	}
 	if err := j.process.Wait(); err != nil {
 		return err.Error()
 	}
 	return "exit status 0"
 }
 
+// LastWords is the end of the launcher's standard error.
+func (j *job) LastWords() string { return mailbox.LastWords(j.process.Stderr()) }
+
 // Finish lets the ranks call MPI_Finalize, and returns an error if that does not go well.
 func (j *job) Finish(limit time.Duration) error {
-	for _, rank := range j.ranks {
-		if _, err := rank.orders.WriteString("stop\n"); err != nil {
-			return err
-		}
+	if err := j.ranks.TellAll("stop"); err != nil {
+		return err
 	}
 	select {
 	case <-time.After(limit):
@@ -151,23 +126,18 @@ func (j *job) Finish(limit time.Duration) error {
 	case <-j.process.Done():
 	}
 	if err := j.process.Wait(); err != nil {
-		return fmt.Errorf("after the last call the launcher ended with %w%s", err, lastWords(j.process))
+		return fmt.Errorf("after the last call the launcher ended with %w%s", err, j.LastWords())
 	}
 	return nil
 }
 
-// Kill ends the job at once. Removing the orders also ends idle ranks on hosts that the launcher forgets.
+// Kill ends the job at once.
 func (j *job) Kill() {
+	j.ranks.Close()
 	if j.process != nil {
 		j.process.Stop()
 	}
-	for _, rank := range j.ranks {
-		if rank.orders != nil {
-			_ = os.Remove(rank.orders.Name())
-		}
-		_, _ = rank.orders.Close(), rank.replies.Close()
-	}
 }
 
-// Library is what MPI_Get_library_version says.
-func (j *job) Library() string { return j.library }
+// Library has what MPI_Get_library_version says.
+func (j *job) Library() library.Library { return j.library }

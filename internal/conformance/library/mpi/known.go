@@ -9,31 +9,42 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-// knownFault is a fault of a released library, in an in-place call, that examples/mpi shows in plain C.
+// knownFault is a fault of a released library that examples/mpi shows in plain C.
 // Recognising one adds a note and nothing else: it is a violation like any other.
 type knownFault struct {
-	library, version, function string
-	law                        spec.Law
-	when                       func(library.Case) bool
+	library, version, program string
+	law                       spec.Law
+	when                      func(c library.Case, collective string) bool
 }
 
 var knownFaults = []knownFault{
-	{"Open MPI", "4.1.4", "MPI_Ialltoallv", spec.MPIResult, hasEmptyBlock},
-	{"MPICH", "4.0.2", "MPI_Reduce", spec.MPIReturns, func(c library.Case) bool { return c.Root != 0 && c.Count > 512 }},
-	{"MPICH", "4.0.2", "MPI_Reduce_scatter", spec.MPIReturns, func(c library.Case) bool {
-		return c.Chunks[0] < slices.Max(c.Chunks) && c.Count*c.MostChunks() >= 1<<17
+	{"Open MPI", "4.1.4", "ialltoallv_in_place.c", spec.MPIResult, inPlaceWithEmptyBlock},
+	{"Open MPI", "4.1.4", "idle_rank_hang.c", spec.MPIReturns, inPlaceWithEmptyBlock},
+	{"Open MPI", "4.1.4", "integer_operators.c", spec.MPIResult, func(c library.Case, _ string) bool {
+		return (c.Type.Name == "MPI_UNSIGNED_LONG" || c.Type.Name == "MPI_OFFSET") && (c.Operator == library.Min || c.Operator == library.Max)
+	}},
+	{"Open MPI", "4.1.4 and 5.0.11", "neighbour_swap.c", spec.MPIResult, func(c library.Case, collective string) bool {
+		return strings.HasPrefix(collective, "MPI_Neighbor_alltoall") && c.Function.Mode != library.Blocking &&
+			slices.Contains(c.Topology.Periodic, true)
+	}},
+	{"MPICH", "4.0.2", "reduce_in_place.c", spec.MPIReturns, func(c library.Case, collective string) bool {
+		return collective == "MPI_Reduce" && c.InPlace && c.Root != 0 && c.Count*c.ElementType().Width() > 2048
+	}},
+	{"MPICH", "4.0.2", "reduce_scatter_in_place.c", spec.MPIReturns, func(c library.Case, collective string) bool {
+		return collective == "MPI_Reduce_scatter" && c.InPlace && c.Chunks[0] < slices.Max(c.Chunks) && c.Count*c.MostChunks() >= 1<<17
 	}},
 }
 
-func hasEmptyBlock(c library.Case) bool { return slices.Contains(c.Chunks, 0) }
+func inPlaceWithEmptyBlock(c library.Case, _ string) bool {
+	return c.InPlace && c.Function.Row().Pairwise() && c.Function.Mode != library.Blocking && slices.Contains(c.Chunks, 0)
+}
 
 // knownFaultNote returns "" for a failure that looks like no known fault.
 func knownFaultNote(library string, law spec.Law, c library.Case) string {
 	for _, known := range knownFaults {
-		if strings.HasPrefix(library, known.library) && c.Function.String() == known.function &&
-			law == known.law && c.InPlace && known.when(c) {
-			return fmt.Sprintf("this looks like the fault of %s %s in an in-place %s that docs/mpi.md confirms in plain C; "+
-				"--skip-op %[3]s tests the rest", known.library, known.version, known.function)
+		if strings.HasPrefix(library, known.library) && law == known.law && known.when(c, collectiveOf[c.Function.Name].name) {
+			return fmt.Sprintf("a failure of %s looks like the fault of %s %s that examples/mpi/%s shows; docs/library-faults.md lists it",
+				law, known.library, known.version, known.program)
 		}
 	}
 	return ""

@@ -3,7 +3,10 @@ package mpi
 import (
 	"context"
 	"errors"
+	"fmt"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -67,22 +70,25 @@ func violation(t *testing.T, report reports.Report, law spec.Law, parts ...strin
 	return spec.Result{}
 }
 
+// slow skips a test that waits for hangs or launches many jobs, unless those are asked for.
+func slow(t *testing.T) {
+	if os.Getenv("TILECHECK_CI") == "" {
+		t.Skip("it is slow, and runs only with TILECHECK_CI")
+	}
+}
+
 // The only violations allowed are the libraries' own faults, which the manual confirms in plain C.
 func TestStockLibraries(t *testing.T) {
+	slow(t)
 	for name, installation := range map[string]func(*testing.T, ...int) setting{"Open MPI": openMPI, "MPICH": mpich} {
 		t.Run(name, func(t *testing.T) {
-			options := installation(t, 2)
-			if os.Getenv("TILECHECK_CI") != "" {
-				options.Ranks = nil
-			}
-			report := mustRun(t, options)
-			for _, result := range report.Results {
+			for _, result := range mustRun(t, installation(t, 2)).Results {
 				ok := result.Verdict == spec.Holds
 				if result.Counterexample != nil {
 					c := testkit.Must(ParseCase(string(result.Counterexample)))
 					ok = knownFaultNote(result.Subject, result.Law, c) != ""
 				} else if result.Verdict == spec.Inconclusive {
-					ok = strings.Contains(result.Message, "since MPI_Reduce") // cases after a known crash
+					ok = strings.Contains(result.Message, "did not return") // cases like a known hang or crash
 				}
 				if !ok || result.Cases == 0 || !strings.HasPrefix(result.Subject, name) {
 					t.Errorf("%s on %s is %s: %s", result.Law, result.Subject, result.Verdict, result.Message)
@@ -90,6 +96,76 @@ func TestStockLibraries(t *testing.T) {
 			}
 		})
 	}
+}
+
+// runProgram builds and runs a reproducer.
+func runProgram(t *testing.T, s setting, program *spec.Reproducer, ranks int) (output string, err error) {
+	t.Helper()
+	if program == nil {
+		t.Fatal("there is no reproducer")
+	}
+	binary := filepath.Join(t.TempDir(), "reproducer")
+	if err := os.WriteFile(binary+".c", []byte(program.Text), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	if text, err := exec.Command(s.Compiler[0], append(s.Compiler[1:], "-o", binary, binary+".c")...).CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s\nfrom\n%s", err, text, program.Text)
+	}
+	text, err := exec.CommandContext(t.Context(), s.Launcher[0], "-n", fmt.Sprint(ranks), binary).CombinedOutput()
+	return string(text), err
+}
+
+// A program that failed on a sound library would confirm nothing.
+func TestProgramsPassOnASoundLibrary(t *testing.T) {
+	slow(t)
+	const two, subgroup = `"tile":{"sizes":[2]}`, `"tile":{"offset":1,"sizes":[2]}`
+	for _, text := range []string{
+		`{"call":"MPI_Iallreduce","count":5,"type":"MPI_FLOAT","overlaps":true,"repeats":2,` + two +
+			`,"then":{"call":"MPI_Iexscan","count":2,"non_commutative":true,"send_views":["strided","strided"],` +
+			`"receive_views":["strided","strided"],` + two +
+			`,"then":{"call":"MPI_Alltoallw_init_c","count":2,"chunks":[1,0,2,3],"scattered":true,"send_views":["pairs","strided"],` + subgroup +
+			`,"then":{"call":"MPI_Gatherv","count":4,"chunks":[2,1],"in_place":true,"ignored_arguments":"junk",` + subgroup +
+			`,"then":{"call":"MPI_Neighbor_allgather","count":3,"topology":{"edges":[[1],[]],"directed":true},` + two +
+			`,"then":{"call":"MPI_Barrier","late":1,` + two + "}}}}}}",
+		`{"call":"MPI_Reduce_scatter","count":9,"chunks":[2,1],"type":"MPI_2INT","operator":"maxloc","in_place":true,` + two +
+			`,"then":{"call":"MPI_Scan","count":9,"type":"MPI_SHORT","operator":"lxor",` + two +
+			`,"then":{"call":"MPI_Reduce","count":9,"type":"MPI_INT8_T","operator":"product","ignored_arguments":"null",` + two +
+			`,"then":{"call":"MPI_Bcast","count":9,"root":1,` + subgroup +
+			`,"then":{"call":"MPI_Neighbor_alltoallw","count":1,"chunks":[1,2,3,1],"topology":{"sizes":[2],"periodic":[false]},` + two + "}}}}}",
+	} {
+		program := reproduce(testkit.Must(ParseCase(text)), 3, "nothing */ is wrong")
+		if output, err := runProgram(t, mpich(t), &program, 3); err != nil {
+			t.Errorf("%v\n%s\nfrom\n%s", err, output, program.Text)
+		}
+	}
+}
+
+func TestAlgorithms(t *testing.T) {
+	slow(t)
+	options := only(openMPI(t, 2), "MPI_Alltoall", "MPI_Reduce")
+	options.Algorithms = true
+	report := mustRun(t, options)
+	if !strings.Contains(report.Results[0].Subject, "4.1.4") {
+		t.Skip("the faults of this Open MPI are not known")
+	}
+	bruck := violation(t, report, spec.MPIInBounds, "coll_tuned_alltoall_algorithm=modified_bruck", "a gap in the strided view")
+	if output, err := runProgram(t, options, bruck.Reproducer, 2); err == nil || !strings.Contains(output, "memory[") {
+		t.Errorf("the program gives %v and\n%s", err, output)
+	}
+	if i := slices.IndexFunc(report.Results, func(r spec.Result) bool { return r.Law == spec.MPIRankOrder }); report.Results[i].Verdict != spec.Holds {
+		t.Errorf("%+v", report.Results[i])
+	}
+}
+
+func TestPlantedMisuseOfArguments(t *testing.T) {
+	slow(t)
+	options := only(openMPI(t, 2), "MPI_Barrier", "MPI_Exscan", "MPI_Reduce", "MPI_Allgather")
+	options.Compiler = append(options.Compiler, testkit.Path("internal", "conformance", "library", "mpi", "testdata", "planted-faults.c"))
+	report := mustRun(t, options)
+	violation(t, report, spec.MPIBarrier, "MPI_Barrier on 2 ranks, rank 0 late: rank 1 left the barrier")
+	violation(t, report, spec.MPIInputKept, "MPI_Exscan on 1 rank, count 1, in place: rank 0, receive buffer[0]: was r0[0], and is now -1")
+	violation(t, report, spec.MPIReturns, "MPI_Reduce on 2 ranks, root 0, count 1, null for ignored arguments: the job aborted")
+	violation(t, report, spec.MPIReturns, "MPI_Allgather on 1 rank, count 1, in place, null for ignored arguments")
 }
 
 func TestForcedAlgorithmsBreakRankOrder(t *testing.T) {
@@ -126,21 +202,23 @@ func TestPlantedWrongBuffers(t *testing.T) {
 }
 
 func TestPlantedAbortAndError(t *testing.T) {
+	slow(t)
 	report := mustRun(t, faulty(mpich(t, 2), "MPI_Alltoall", "MPI_Exscan"))
 	violation(t, report, spec.MPIReturns, "MPI_Alltoall on 2 ranks, count 3: the job aborted")
 	violation(t, report, spec.MPIReturns, "MPI_Exscan on 1 rank, count 0: rank 0 got the error", "count")
-	if last := report.Results[len(report.Results)-1]; last.Verdict != spec.Inconclusive {
+	if last := report.Results[len(report.Results)-2]; last.Verdict != spec.Inconclusive {
 		t.Errorf("a law whose cases did not all run is %s", last.Verdict)
 	}
 }
 
 func TestPlantedHangs(t *testing.T) {
+	slow(t)
 	for _, test := range []struct {
 		function     string
 		ranks        int
 		says, replay string
 	}{
-		{"MPI_Bcast", 2, "MPI_Bcast on 2 ranks, root 1, count 0: it hangs: rank", "--mpi-case"},
+		{"MPI_Bcast", 2, "MPI_Bcast on 2 ranks, root 1, count 1: it hangs: rank", "--mpi-case"},
 		{"MPI_Iallgather", 1, "the call alone does not fail", "--op MPI_Iallgather"},
 	} {
 		t.Run(test.function, func(t *testing.T) {
@@ -155,6 +233,7 @@ func TestPlantedHangs(t *testing.T) {
 }
 
 func TestSlownessIsNoHang(t *testing.T) {
+	slow(t)
 	options := faulty(mpich(t, 1), "MPI_Allgather")
 	options.Timeout = 100 * time.Millisecond
 	if report := mustRun(t, options); report.Verdict != spec.Holds {
@@ -199,5 +278,6 @@ type setting struct {
 
 func runOn(ctx context.Context, s setting) (reports.Report, error) {
 	defer s.Close()
-	return library.Run(ctx, &s.Driver, s.Options)
+	found, err := library.Run(ctx, &s.Driver, s.Options)
+	return found.Report, err
 }

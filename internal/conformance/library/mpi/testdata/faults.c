@@ -39,7 +39,7 @@ int MPI_Scan(const void *in, void *out, int n, MPI_Datatype t, MPI_Op op, MPI_Co
 
 /* Uses the receive buffer of a rank that is not the root. */
 int MPI_Reduce(const void *in, void *out, int n, MPI_Datatype t, MPI_Op op, int root, MPI_Comm comm) {
-    if (rank_in(comm) != root && n > 0) *(int *)out = 7;
+    if (rank_in(comm) != root && n > 0 && (size_t)out > 4096) *(int *)out = 7;
     return PMPI_Reduce(in, out, n, t, op, root, comm);
 }
 
@@ -89,6 +89,7 @@ int MPI_Iallgather(const void *in, int n, MPI_Datatype t, void *out, int m, MPI_
 
 /* Is right, but slow with one element. */
 int MPI_Allgather(const void *in, int n, MPI_Datatype t, void *out, int m, MPI_Datatype u, MPI_Comm comm) {
-    if (m == 1) usleep(300 * 1000);
+    static int calls;
+    if (m == 1 && calls++ < 3) usleep(300 * 1000);
     return PMPI_Allgather(in, n, t, out, m, u, comm);
 }

@@ -1,0 +1,382 @@
+package mpi
+
+import (
+	_ "embed" // for the template
+	"fmt"
+	"slices"
+	"strings"
+	"text/template"
+
+	"github.com/tilecheck/tilecheck/internal/conformance/library"
+	"github.com/tilecheck/tilecheck/internal/conformance/library/source"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+//go:embed reproducer.c.tmpl
+var reproducerText string
+
+var reproducerTemplate = template.Must(template.New("").Parse(reproducerText))
+
+// program and callText are what the template is filled with.
+type program struct {
+	Complaint, Main string
+	World           int
+	Records         bool
+	// Extensions is the persistent functions, without their prefix.
+	Extensions []string
+	Calls      []callText
+}
+
+type callText struct {
+	// Suffix tells apart the names of one call from those of another.
+	Suffix, Title             string
+	Type, Wide, Format        string
+	Recipe, Combine, Near     string
+	Inputs, Wants, Invocation string
+	Scalars, Filler           int
+	Salt                      uint32
+	Request, Agrees           bool
+}
+
+// reproduce writes a C program that makes a case's calls and checks them by itself.
+func reproduce(c library.Case, world int, complaint string) spec.Reproducer {
+	// A library's words must not end the comment, nor, as a trigraph or a backslash, join its lines.
+	complaint = strings.NewReplacer("*/", "* /", "/*", "/ *", "??", "? ?", `\`, "/").Replace(complaint)
+	p := program{Complaint: source.Wrap(complaint, " * "), World: world, Main: mainOf(c, world)}
+	for i, call := range c.Calls() {
+		p.Calls = append(p.Calls, textOf(call, suffixOf(c, i)))
+		p.Records = p.Records || call.Recording
+		if call.Function.Mode == library.Persistent && !isLarge(call.Function) {
+			p.Extensions = append(p.Extensions, strings.TrimPrefix(call.Function.Name, "MPI_"))
+		}
+	}
+	var text strings.Builder
+	_ = reproducerTemplate.Execute(&text, p) // a builder does not fail, and the tests fill every field
+	return spec.Reproducer{Name: c.Function.Name + ".c", Text: text.String()}
+}
+
+func suffixOf(c library.Case, call int) string {
+	if c.Then == nil {
+		return ""
+	}
+	return fmt.Sprint(call + 1)
+}
+
+func textOf(c library.Case, k string) callText {
+	v, memories := c.Values(), c.Memories()
+	alone := c
+	alone.Then, alone.Overlaps = nil, false
+	t := callText{Suffix: k, Title: alone.String(), Salt: v.Salt, Filler: 0x55, Request: c.Function.Mode != library.Blocking}
+	t.setArithmetic(c, v)
+	for _, m := range memories {
+		t.Scalars = max(t.Scalars, len(m.Bytes)/v.Type.Bytes, bit(!c.Function.Barrier()))
+	}
+	perRank := func(lines func(library.Memory) []string) string {
+		return source.C.ByRank(len(memories), "    ", func(rank int) []string { return lines(memories[rank]) })
+	}
+	t.Inputs = perRank(func(m library.Memory) []string { return inputLines(m, v.Type.Lanes, k) })
+	t.Wants = perRank(func(m library.Memory) []string { return wantLines(m, v.Type.Lanes, k) })
+	t.Invocation = declarations(c, memories) + perRank(func(m library.Memory) []string { return invocation(c, m, k) })
+	return t
+}
+
+var operatorsInC = map[library.Operator]string{
+	library.Sum: "a + b", library.Product: "a * b", library.Min: "a < b ? a : b", library.Max: "a > b ? a : b",
+	library.BitAnd: "a & b", library.BitOr: "a | b", library.BitXor: "a ^ b",
+	library.LogicalAnd: "a && b", library.LogicalOr: "a || b", library.LogicalXor: "!a != !b",
+	library.MinLoc: "(int)a == (int)b ? (a < b ? a : b) : (int)a < (int)b ? a : b",
+	library.MaxLoc: "(int)a == (int)b ? (a < b ? a : b) : (int)a > (int)b ? a : b",
+}
+
+func (t *callText) setArithmetic(c library.Case, v library.Values) {
+	bits, digits := 8*v.Type.Bytes, v.Type.Digits
+	t.Type, t.Wide, t.Format = fmt.Sprintf("uint%d_t", bits), "unsigned long long", "%llu"
+	switch v.Type.Number {
+	case library.Signed:
+		t.Type, t.Wide, t.Format = t.Type[1:], "long long", "%lld"
+	case library.Float:
+		t.Type, t.Wide, t.Format = map[int]string{32: "float", 64: "double"}[bits], "double", "%.17g"
+	case library.Recorded, library.Located:
+		t.Format = "%#llx"
+	case library.Boolean:
+		t.Filler = 1
+	}
+	top := fmt.Sprintf("(%s)(x >> %d)", t.Type, 64-bits)
+	fraction := fmt.Sprintf("((int64_t)x >> %d) * 0x1p-%d * (1 << x %% 8)", 63-digits, digits)
+	t.Recipe = map[library.Recipe]string{
+		library.AnyBits:   top,
+		library.Summands:  fmt.Sprintf("%s / %d", top, v.Ranks),
+		library.Factors:   fmt.Sprintf("rank == i %% %d ? %s / 4 : rank == (i + 1) %% %[1]d ? 3 : 1", v.Ranks, top),
+		library.Truths:    fmt.Sprintf("x >> 63 << (x >> 32) %% %d", bits),
+		library.Booleans:  "x >> 63",
+		library.Fractions: fraction,
+		library.WithNaN:   "rank == 0 ? 0.0 / 0.0 : " + fraction,
+		library.NearOne:   fmt.Sprintf("1 + ((int64_t)x >> %d) * 0x1p-%d", 67-digits, digits-1),
+		library.Ties:      fmt.Sprintf("(uint32_t)((int64_t)x >> 62) | ((x >> 32 & 0xffff) * %d + rank) << 32", library.MaxRanks),
+		library.Records:   "1ULL << 58 | (rank + 1ULL) << 32 | x >> 32",
+	}[v.Recipe]
+	row := c.Function.Row()
+	switch {
+	case !row.Combines:
+		return
+	case c.Recording:
+		t.Combine = "append(a, b)"
+		return
+	case v.Operator.Logical():
+		t.Near = "!a == !b"
+	case v.Rounds():
+		t.Near = fmt.Sprintf("a - b <= %.3g && b - a <= %.3[1]g", v.Tolerance())
+		t.Agrees = row.SameForAll()
+	case v.Recipe == library.WithNaN:
+		t.Near = "1"
+	}
+	t.Combine = operatorsInC[v.Operator]
+}
+
+// eachScalar is the head of a loop over the scalars of count elements of a block, and the place of scalar i.
+func eachScalar(region library.Region, block library.Block, count, lanes int) (loop, place string) {
+	element := "i"
+	if lanes > 1 {
+		element = fmt.Sprint("i / ", lanes)
+	}
+	place = fmt.Sprintf("%d + %s", region.Start, region.View.PlaceInC(source.Plus(block.Offset, element)))
+	if lanes > 1 {
+		place = fmt.Sprintf("(%s) * %d + i %% %[2]d", place, lanes)
+	}
+	return fmt.Sprintf("for (int i = 0; i < %d; i++)", count*lanes), place
+}
+
+func inputLines(m library.Memory, lanes int, k string) (lines []string) {
+	for region, block := range m.Blocks() {
+		if block.IsInput && block.Count > 0 {
+			loop, place := eachScalar(region, block, block.Count, lanes)
+			lines = append(lines, fmt.Sprintf("%s memory%s[%s] = input%[2]s(rank, %[4]s);", loop, k, place, source.Plus(block.Index*lanes, "i")))
+		}
+	}
+	return lines
+}
+
+func wantLines(m library.Memory, lanes int, k string) (lines []string) {
+	for region, block := range m.Blocks() {
+		if block.Spoilt {
+			loop, place := eachScalar(region, block, block.Count, lanes)
+			lines = append(lines, fmt.Sprintf("%s judged%s[%s] = 2;", loop, k, place))
+		}
+		if want := block.Want; want.Count > 0 {
+			loop, place := eachScalar(region, block, want.Count, lanes)
+			lines = append(lines, fmt.Sprintf("%s want%s(%s, %d, %d, %s);",
+				loop, k, place, want.Begin, want.End, source.Plus(want.Index*lanes, "i")))
+		}
+	}
+	return lines
+}
+
+// declarations makes the datatypes and the operator that a call needs.
+func declarations(c library.Case, memories []library.Memory) string {
+	var lines []string
+	element, width := typeName(c), c.ElementType().Width()
+	if c.Recording {
+		lines = append(lines, "MPI_Op op;", "MPI_Op_create(record, 0, &op);",
+			"MPI_Datatype recorded;", "MPI_Type_contiguous(3, MPI_UINT64_T, &recorded);", "MPI_Type_commit(&recorded);")
+	}
+	has := func(view library.View) bool { return slices.Contains(slices.Concat(c.SendViews, c.ReceiveViews), view) }
+	if has(library.Strided) {
+		lines = append(lines, "MPI_Datatype strided;",
+			fmt.Sprintf("MPI_Type_create_resized(%s, 0, %d, &strided);", element, 2*width), "MPI_Type_commit(&strided);")
+	}
+	if has(library.Pairs) {
+		lines = append(lines, "MPI_Datatype pair, pairs;",
+			fmt.Sprintf("MPI_Type_create_indexed_block(2, 1, (int[]){3, 1}, %s, &pair);", element),
+			fmt.Sprintf("MPI_Type_create_resized(pair, 0, %d, &pairs);", 5*width), "MPI_Type_commit(&pairs);")
+	}
+	return source.C.ByRank(len(memories), "    ", func(int) []string { return lines })
+}
+
+// invocation is the call of one rank. Its lists must outlive the function if the call does.
+func invocation(c library.Case, m library.Memory, k string) (lines []string) {
+	var passed []string
+	for parameter := range strings.FieldsSeq(collectiveOf[c.Function.Name].parameters) {
+		switch side, name, _ := strings.Cut(parameter, "."); side {
+		case "root":
+			passed = append(passed, fmt.Sprint(c.Root))
+		case "op":
+			passed = append(passed, strings.Replace(operatorName(c), recorded, "op", 1))
+		default:
+			which := map[string]library.Side{"S": library.SendSide, "R": library.ReceiveSide}[side]
+			text, declaration := argumentsOf(c, m, which).inC(c, name, strings.Fields(which.String())[0]+"_"+name, k)
+			passed = append(passed, text)
+			lines = append(lines, declaration...)
+		}
+	}
+	passed = append(passed, "comm"+k)
+	if c.Function.Mode == library.Persistent {
+		passed = append(passed, "MPI_INFO_NULL")
+	}
+	if c.Function.Mode != library.Blocking {
+		passed = append(passed, "&request"+k)
+	}
+	return append(lines, fmt.Sprintf("%v(%s);", c.Function, strings.Join(passed, ", ")))
+}
+
+var specialAddresses = map[int]string{inPlace: "MPI_IN_PLACE", null: "NULL", junk: "(void *)64"}
+
+// inC writes one argument. A list is declared first, as a variable.
+func (a arguments) inC(c library.Case, parameter, variable, k string) (text string, declaration []string) {
+	datatype := func(code int) string {
+		special := map[int]string{null: "MPI_DATATYPE_NULL", junk: "MPI_LONG_DOUBLE", 0: typeName(c)}
+		if code <= 0 {
+			return special[code]
+		}
+		return string(views[code])
+	}
+	switch {
+	case parameter == "buffer" && a.address < 0:
+		return specialAddresses[a.address], nil
+	case parameter == "buffer":
+		return fmt.Sprintf("memory%s + %d", k, a.address/c.ElementType().Bytes), nil
+	case parameter == "count":
+		return fmt.Sprint(a.count), nil
+	case parameter == "type":
+		return datatype(a.datatype), nil
+	case a.lists != 0:
+		return specialAddresses[a.lists], nil
+	case parameter == "types":
+		declaration = []string{fmt.Sprintf("static MPI_Datatype %s[%d];", variable, max(len(a.datatypes), 1))}
+		for i, code := range a.datatypes {
+			declaration = append(declaration, fmt.Sprintf("%s[%d] = %s;", variable, i, datatype(code)))
+		}
+		return variable, declaration
+	}
+	item, list := "int", a.counts
+	if isLarge(c.Function) {
+		item = "MPI_Count"
+	}
+	if parameter == "offsets" {
+		list = a.offsets
+		if isLarge(c.Function) || c.Function.Neighbourhood && c.Function.Separate {
+			item = "MPI_Aint"
+		}
+	}
+	return variable, []string{fmt.Sprintf("static %s %s[] = %s;", item, variable, braces(list))}
+}
+
+// braces writes an initialiser, which C does not allow to be empty.
+func braces(numbers []int) string {
+	if len(numbers) == 0 {
+		return "{0}"
+	}
+	return "{" + source.Commas(numbers) + "}"
+}
+
+func mainOf(c library.Case, world int) string {
+	var text strings.Builder
+	line := func(format string, args ...any) { fmt.Fprintf(&text, "    "+format+"\n", args...) }
+	for _, call := range c.Calls() {
+		if variable, value, forced := strings.Cut(call.Algorithm, "="); forced {
+			line(`setenv("OMPI_MCA_coll_tuned_use_dynamic_rules", "1", 1);`)
+			line(`setenv("OMPI_MCA_%s", "%s", 1);`, variable, value)
+		}
+	}
+	line("MPI_Init(&argc, &argv);")
+	made := map[string]string{}
+	for i, call := range c.Calls() {
+		comm, key := "comm"+suffixOf(c, i), fmt.Sprint(membersOf(call), call.Topology)
+		if earlier, again := made[key]; again {
+			line("%s = %s;", comm, earlier)
+			continue
+		}
+		made[key] = comm
+		text.WriteString(communicatorLines(call, world, comm))
+	}
+	indent := ""
+	if c.Repeats > 1 {
+		line("for (int round = 0; round < %d; round++) { /* the fault is a race */", c.Repeats)
+		indent = "    "
+	}
+	first := 0
+	for _, batch := range c.Batches() {
+		line("%sif (comm%s != MPI_COMM_NULL) {", indent, suffixOf(c, first))
+		for _, statement := range batchLines(batch, func(i int) string { return suffixOf(c, first+i) }) {
+			line("%s    %s", indent, statement)
+		}
+		line("%s}", indent)
+		first += len(batch)
+	}
+	if c.Repeats > 1 {
+		line("}")
+	}
+	return text.String()
+}
+
+func communicatorLines(c library.Case, world int, comm string) string {
+	members := membersOf(c)
+	text := fmt.Sprintf("    %s = MPI_COMM_WORLD;\n", comm)
+	if len(members) < world || !slices.IsSorted(members) {
+		keys := make([]int, world)
+		for rank := range keys {
+			keys[rank] = slices.Index(members, rank)
+		}
+		text = fmt.Sprintf("    int rank_of_%s = (int[])%s[rank_in(MPI_COMM_WORLD)];\n"+
+			"    MPI_Comm_split(MPI_COMM_WORLD, rank_of_%[1]s < 0 ? MPI_UNDEFINED : 0, rank_of_%[1]s, &%[1]s);\n", comm, braces(keys))
+	}
+	if c.Topology == nil {
+		return text
+	}
+	creation := source.C.ByRank(len(members), "        ", func(rank int) []string {
+		kind, first, second := topologyLists(c.Topology, rank)
+		if kind == distributedGraph {
+			return []string{fmt.Sprintf("MPI_Dist_graph_create_adjacent(%s, %d, (int[])%s, MPI_UNWEIGHTED, %d, (int[])%s, MPI_UNWEIGHTED, "+
+				"MPI_INFO_NULL, 0, &%[1]s);", comm, len(first), braces(first), len(second), braces(second))}
+		}
+		function := map[int]string{grid: "MPI_Cart_create", graph: "MPI_Graph_create"}[kind]
+		return []string{fmt.Sprintf("%s(%s, %d, (int[])%s, (int[])%s, 0, &%[2]s);", function, comm, len(first), braces(first), braces(second))}
+	})
+	return text + fmt.Sprintf("    if (%s != MPI_COMM_NULL) {\n        int rank = rank_in(%[1]s);\n%s    }\n", comm, creation)
+}
+
+// batchLines makes calls that are in flight together, as the driver does.
+func batchLines(batch []library.Case, suffix func(int) string) (lines []string) {
+	add := func(format string, args ...any) { lines = append(lines, fmt.Sprintf(format, args...)) }
+	const wait = "MPI_Wait(&request%s, MPI_STATUS_IGNORE);"
+	first := batch[0]
+	persistent := first.Function.Mode == library.Persistent
+	add("int rank = rank_in(comm%s);", suffix(0))
+	if persistent {
+		add("call%s(rank);", suffix(0))
+		add("MPI_Start(&request%s);", suffix(0))
+		add(wait, suffix(0))
+	}
+	for i, c := range batch {
+		if !c.Function.Barrier() {
+			add("fill%s(rank);", suffix(i))
+		}
+	}
+	timed := first.Late != nil && first.Function.Barrier()
+	if timed {
+		add("double began = MPI_Wtime();")
+		add("if (rank == %d) sleep(1);", *first.Late)
+	} else if first.Late != nil {
+		add("if (rank == %d) usleep(10000);", *first.Late)
+	}
+	for i := range batch {
+		if persistent {
+			add("MPI_Start(&request%s);", suffix(i))
+		} else {
+			add("call%s(rank);", suffix(i))
+		}
+	}
+	for i, c := range slices.Backward(batch) {
+		if c.Function.Mode != library.Blocking {
+			add(wait, suffix(i))
+		}
+	}
+	if timed {
+		add(`if (MPI_Wtime() - began < 0.5) wrong = printf("rank %%d left the barrier before rank %d came\n", rank);`, *first.Late)
+	}
+	for i, c := range batch {
+		if !c.Function.Barrier() {
+			add("check%s(rank);", suffix(i))
+		}
+	}
+	return lines
+}
