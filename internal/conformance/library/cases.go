@@ -112,7 +112,7 @@ func (s space) firstFrom(least int) int {
 	return s.rankCounts[min(i, len(s.rankCounts)-1)]
 }
 
-// add keeps a case if it is lawful. One without views gets the first that was chosen.
+// add keeps a case if it is lawful and not too large. One without views gets the first that was chosen.
 func (d *drawing) add(c Case) {
 	calls := c.Calls()
 	for i, call := range calls {
@@ -120,7 +120,8 @@ func (d *drawing) add(c Case) {
 			calls[i] = call.withViews(d.views[0], d.views[0])
 		}
 	}
-	if c = chain(calls...); d.validate(c) == nil {
+	c = chain(calls...)
+	if d.validate(c) == nil && c.bytes() <= 2*d.LargestBytes {
 		d.cases = append(d.cases, c)
 	}
 }

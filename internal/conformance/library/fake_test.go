@@ -32,7 +32,7 @@ type fake struct {
 
 func (f *fake) Describe() library.Description {
 	about := f.about
-	about.LargestBytes = 1 << 12
+	about.LargestBytes = 1 << 13
 	about.Lengths = nil
 	return about
 }

@@ -125,7 +125,7 @@ func (d Description) validateForm(c Case) error {
 	switch {
 	case c.Recording && (!takes.Recording || c.Type.Name != ""), c.Scattered && !takes.Scattered,
 		c.InPlace && !takes.InPlace, c.Async && !takes.Async, c.Stacked && !takes.Stacked,
-		c.Ignored != "" && !takes.Ignored, c.Operator != Sum && !reduces, c.Extreme && !(reduces && c.hasExtremes()),
+		c.Ignored != "" && !takes.Ignored, c.Operator != Sum && !reduces, c.Extreme && (!reduces || !c.hasExtremes()),
 		f.Barrier() && (c.Count > 0 || c.Type.Name != ""), c.Algorithm != "" && !d.Algorithms:
 		return fmt.Errorf("%v has no such form", f)
 	case c.Ignored != "" && c.Ignored != Null && c.Ignored != Junk:
@@ -161,7 +161,7 @@ func (d Description) validateViews(c Case) error {
 	case !c.Function.Takes.Views, c.oneBuffer() && len(c.SendViews) > 0:
 		return fmt.Errorf("%v has no such form", c.Function)
 	case c.Paired() && c.Count%2 != 0:
-		return fmt.Errorf("with these views the count must be even")
+		return errors.New("with these views the count must be even")
 	case c.Function.Takes.Recording && (!c.Recording || len(views) > 1 || c.Paired()):
 		// MPI's built-in operators take only built-in types, and a reduction has one type for all buffers.
 		return fmt.Errorf("%v takes only strided views, on every buffer, and with the non-commutative operator", c.Function)

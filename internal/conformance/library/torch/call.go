@@ -65,6 +65,8 @@ func statements(c library.Case, m library.Memory, member int) string {
 	group := "group=group"
 	if c.Async {
 		group += ", async_op=True"
+	} else {
+		python = strings.TrimPrefix(python, "work = ") // a blocking call must be complete without a wait
 	}
 	splits := ""
 	if len(slices.Compact(slices.Clone(c.Chunks))) > 1 || c.Count == 0 {

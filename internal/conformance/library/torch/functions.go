@@ -15,7 +15,7 @@ type function struct {
 	library.Function
 	// python uses the lists of tensors called send and receive. Capitals are filled in for each case and rank:
 	// OP, ROOT, and SPLITS with their values, AT_ROOT(x) with x or None, and GROUP with the group and async_op.
-	// What it leaves in work is waited for.
+	// With async_op, what it leaves in work is waited for.
 	python string
 }
 

@@ -125,18 +125,19 @@ func (j *job) Call(ctx context.Context, calls []library.Call, limit time.Duratio
 	}
 	came, complaints, err := j.ranks.Run(ctx, errand)
 	if err == nil && came.Failure != nil && came.Failure.Kind == library.KindError {
-		j.judgeErrors(calls, complaints, &came)
+		judgeErrors(calls, complaints, &came)
 	}
 	return came, err
 }
 
 // judgeErrors tells a refusal from a fault. An error on every rank is a refusal. So is one on only those ranks
 // whose tensors are not contiguous, since PyTorch does not promise to take them and the others cannot know.
-func (j *job) judgeErrors(calls []library.Call, complaints []string, came *library.Return) {
+func judgeErrors(calls []library.Call, complaints []string, came *library.Return) {
 	reason := complaints[came.Failure.Ranks[0]]
 	if slices.Contains(complaints, "") {
 		for member, complaint := range complaints {
-			if complaint != "" && !hasGaps(calls, member) {
+			lostPeer := strings.Contains(strings.ToLower(complaint), "connection") // that peer has crashed
+			if complaint != "" && (lostPeer || !hasGaps(calls, member)) {
 				came.Failure.Message += ", but not every rank got an error"
 				return
 			}

@@ -162,7 +162,7 @@ func batchText(batch []callText, indent string) (text string) {
 		text += source.Python.ByRank(t.Ranks, indent, func(rank int) []string {
 			python := statements(t.Case, t.Memories[rank], rank)
 			if !t.Async {
-				return strings.Split(strings.TrimPrefix(python, "work = "), "\n")
+				return strings.Split(python, "\n")
 			}
 			return []string{strings.Replace(python, "work", "work"+t.Suffix, 1)}
 		})
