@@ -17,7 +17,7 @@ import (
 // FuzzProgram demands a refusal that names the file, or else verdicts that fit together: the least buffer
 // is enough and one less is not, and what holds for floating-point numbers holds for exact ones.
 func FuzzProgram(f *testing.F) {
-	addFiles(f, "examples/programs/*.json", "testdata/frozen/program-1.json")
+	addFiles(f, "examples/programs/*.json", "testdata/frozen/program-1.json", "testdata/cases/one-sided/*.json")
 	for _, a := range program.Algorithms() {
 		var text bytes.Buffer
 		if err := programfile.Write(&text, standardOnTwoRanks(a)); err != nil {

@@ -41,15 +41,8 @@ func runPlainly(p *program.Program, values numbers) error {
 		for r, process := range p.Ranks {
 			for ; next[r] < len(process.Threads[0]); next[r], left = next[r]+1, left-1 {
 				step := &process.Threads[0][next[r]]
-				if flag := step.Flag(); flag != nil {
-					name := fmt.Sprint(step.To, flag.Name)
-					if step.Kind == program.Wait {
-						name = fmt.Sprint(r, flag.Name)
-					}
-					if step.Kind == program.Wait && !flag.Admits(flags[name]) {
-						break
-					}
-					flags[name] = flag.Apply(flags[name])
+				if !useFlag(flags, r, step) {
+					break
 				}
 				var message []number
 				if in := [3]int{int(step.From), r, int(step.Tag)}; step.Kind.Receives() {
@@ -68,6 +61,23 @@ func runPlainly(p *program.Program, values numbers) error {
 		return fmt.Errorf("%d steps and messages are left", left)
 	}
 	return compareOutputs(p, m, values)
+}
+
+// useFlag does what a step does with a flag, if anything, and reports false if the step must wait.
+func useFlag(flags map[string]int64, rank int, step *program.Step) bool {
+	flag := step.Flag()
+	if flag == nil {
+		return true
+	}
+	name := fmt.Sprint(step.To, flag.Name)
+	if step.Kind == program.Wait {
+		name = fmt.Sprint(rank, flag.Name)
+		if !flag.Admits(flags[name]) {
+			return false
+		}
+	}
+	flags[name] = flag.Apply(flags[name])
+	return true
 }
 
 func compareOutputs(p *program.Program, m *program.Machine[number], values numbers) error {

@@ -132,62 +132,78 @@ func (a mixture) plus(b mixture, whole int) mixture {
 	return a
 }
 
+// mixtures holds the chunks of one rank that show the order of a gathering's messages.
+type mixtures struct {
+	layout *program.Layout
+	rank   model.Index
+	whole  int
+	held   map[program.Cell]mixture
+}
+
+func (m mixtures) at(slot program.Slot) mixture {
+	if cell, ok := m.layout.Cell(m.rank, slot); ok {
+		return m.held[cell]
+	}
+	return mixture{}
+}
+
+func (m mixtures) set(slot program.Slot, value mixture) {
+	cell, ok := m.layout.Cell(m.rank, slot)
+	if ok && value == (mixture{}) {
+		delete(m.held, cell)
+	} else if ok {
+		m.held[cell] = value
+	}
+}
+
+// reachTheCaller reports whether one of them is in the input or the output.
+func (m mixtures) reachTheCaller() bool {
+	scratch, _ := m.layout.Cell(m.rank, program.Scratch.At(0))
+	for cell := range m.held {
+		if cell < scratch {
+			return true
+		}
+	}
+	return false
+}
+
+// do follows a step, and returns what it computes. Message is the number of the gathering's message that it takes, or -1.
+func (m mixtures) do(step *program.Step, message int) []mixture {
+	result := make([]mixture, step.Len())
+	for chunk := range result {
+		if message >= 0 {
+			result[chunk] = mixture{begin: message, end: message + 1, chunk: chunk}
+		}
+		if step.Kind.Reads() {
+			result[chunk] = result[chunk].plus(m.at(step.Src.Plus(chunk)), m.whole)
+		}
+		if step.Kind == program.Combine {
+			result[chunk] = result[chunk].plus(m.at(step.Dst.Plus(chunk)), m.whole)
+		}
+	}
+	for chunk := 0; chunk < len(result) && step.Kind.Writes(); chunk++ {
+		m.set(step.Dst.Plus(chunk), result[chunk])
+	}
+	return result
+}
+
 // hidesOrder follows the messages of some receives through the rest of their thread, and checks condition 1.
 func (c *checker) hidesOrder(t *thread, receives []int, sums bool) bool {
-	whole := 0
+	m := mixtures{layout: c.machine.Layout, rank: t.rank, held: map[program.Cell]mixture{}}
 	if sums {
-		whole = len(receives)
+		m.whole = len(receives)
 	}
-	held := map[program.Cell]mixture{}
-	at := func(slot program.Slot) mixture {
-		if cell, ok := c.machine.Cell(t.rank, slot); ok {
-			return held[cell]
-		}
-		return mixture{}
-	}
-	returnsOrder := func() bool {
-		scratch, _ := c.machine.Cell(t.rank, program.Scratch.At(0))
-		for cell := range held {
-			if cell < scratch {
-				return true
-			}
-		}
-		return false
-	}
-	var result []mixture
-	for i, taken := receives[0], 0; i < len(t.steps) && (taken < len(receives) || len(held) > 0); i++ {
-		step := &t.steps[i]
-		if step.Kind == program.Return && returnsOrder() || c.stopped() {
-			return false
-		}
-		gathers := taken < len(receives) && receives[taken] == i
-		result = result[:0]
-		for chunk := range step.Len() {
-			var m mixture
-			if gathers {
-				m = mixture{begin: taken, end: taken + 1, chunk: chunk}
-			}
-			if step.Kind.Reads() {
-				m = m.plus(at(step.Src.Plus(chunk)), whole)
-			}
-			if step.Kind == program.Combine {
-				m = m.plus(at(step.Dst.Plus(chunk)), whole)
-			}
-			if step.Kind.Sends() && m != (mixture{}) {
-				return false
-			}
-			result = append(result, m)
-		}
-		for chunk := 0; chunk < len(result) && step.Kind.Writes(); chunk++ {
-			if cell, ok := c.machine.Cell(t.rank, step.Dst.Plus(chunk)); ok && result[chunk] == (mixture{}) {
-				delete(held, cell)
-			} else if ok {
-				held[cell] = result[chunk]
-			}
-		}
-		if gathers {
+	showsOrder := func(chunk mixture) bool { return chunk != mixture{} }
+	for i, taken := receives[0], 0; i < len(t.steps) && (taken < len(receives) || len(m.held) > 0); i++ {
+		step, message := &t.steps[i], -1
+		if taken < len(receives) && receives[taken] == i {
+			message = taken
 			taken++
 		}
+		result := m.do(step, message)
+		if step.Kind.Sends() && slices.ContainsFunc(result, showsOrder) || step.Kind == program.Return && m.reachTheCaller() || c.stopped() {
+			return false
+		}
 	}
-	return !returnsOrder()
+	return !m.reachTheCaller()
 }
