@@ -126,6 +126,17 @@ func racingThreads(threads int) *program.Program {
 	return testkit.Must(b.Build())
 }
 
+// twoRacingThreads hides one race among threads that otherwise keep to their own scratch.
+func twoRacingThreads(threads int) *program.Program {
+	b := builderOf(model.AllReduce, 1)
+	for i := range threads - 2 {
+		b.Thread(0).Copy(program.Scratch.At(i), input, 1)
+	}
+	b.Thread(0).Copy(output, input, 1)
+	b.Thread(0).Copy(output, input, 1)
+	return testkit.Must(b.Build())
+}
+
 var exact = ProgramOptions{Assumptions: programs.Assumptions{Operator: spec.Exact}}
 
 func mustExplore(tb testing.TB, p *program.Program, want spec.Verdict) {
@@ -152,6 +163,7 @@ func BenchmarkRatioProgramGrowth(b *testing.B) {
 		{"explore-any-star", 1_000, star, spec.Holds, true},
 		{"explore-any-acks", 1_000, func(n int) *program.Program { return lentToAll(n, true) }, spec.Holds, true},
 		{"explore-race", 1_000, racingThreads, spec.Violated, true},
+		{"explore-one-race", 1_000, twoRacingThreads, spec.Violated, true},
 	} {
 		b.Run(fmt.Sprint(c.name, "=", c.size), func(b *testing.B) {
 			cost := func(size, repeats int) float64 {

@@ -3,6 +3,7 @@ package program
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
@@ -60,7 +61,11 @@ func (p *Program) Layout() (*Layout, error) {
 	if err := p.validateSteps(); err != nil {
 		return nil, err
 	}
-	for r, used := range p.ScratchUsed() {
+	scratchUsed := make([]int, len(p.Ranks))
+	if slices.ContainsFunc(p.Ranks, func(process Process) bool { return process.Scratch > 0 }) {
+		scratchUsed = p.ScratchUsed()
+	}
+	for r, used := range scratchUsed {
 		if err := l.place(&p.Ranks[r], &l.buffers[r], used); err != nil {
 			return nil, err
 		}

@@ -23,10 +23,15 @@ const smallRun = 16 << 20
 // OverBudget says why the ranks and chunks that a program declares do not fit the memory budget, or returns "".
 // The error says why the program cannot be run at all.
 func OverBudget(ctx context.Context, p *program.Program) (string, error) {
-	if chunks := declaredChunks(p); needs(p, chunks, chunks) < smallRun {
+	chunks := declaredChunks(p)
+	atMost := needs(p, chunks, chunks)
+	if atMost < smallRun {
 		return "", nil
 	}
 	budget := memory.Of(ctx)
+	if atMost <= budget.Bytes {
+		return "", nil
+	}
 	over := func(what string, bytes int64) string {
 		return fmt.Sprintf("%v: %s need about %s", budget.Exhausted(), what, words.Bytes(bytes>>20<<20))
 	}

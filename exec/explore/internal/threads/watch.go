@@ -89,18 +89,28 @@ func (s *System) watchThreads(findings *spec.Findings, st *step, taking int) {
 		return
 	}
 	reads, writes := s.unlentAccesses(st)
-	if reads == (span{}) && writes == (span{}) {
-		return
-	}
-	for t := range s.threadsOf(st.id.Rank) {
-		if t == st.thread || !s.canMove(t) {
-			continue
+	racesWith := func(uses []use) bool {
+		for _, u := range uses {
+			if u.thread == st.thread || s.at(u.thread) > u.last || !s.canMove(u.thread) {
+				continue
+			}
+			other := s.present(u.thread)
+			r, w := s.unlentAccesses(other)
+			if (w.overlaps(reads) || w.overlaps(writes) || r.overlaps(writes)) && !s.shutsOut(st, taking, other) {
+				s.blame(findings, st, spec.ProgramRace, "threads", "and %s can run at the same time, "+
+					"and one writes a chunk that the other uses", s.Program.Where(other.id))
+				return true
+			}
 		}
-		other := s.present(t)
-		r, w := s.unlentAccesses(other)
-		if (w.overlaps(reads) || w.overlaps(writes) || r.overlaps(writes)) && !s.shutsOut(st, taking, other) {
-			s.blame(findings, st, spec.ProgramRace, "threads", "and %s can run at the same time, "+
-				"and one writes a chunk that the other uses", s.Program.Where(other.id))
+		return false
+	}
+	for cell := reads.begin; cell < reads.end; cell++ {
+		if racesWith(s.writers[cell]) {
+			return
+		}
+	}
+	for cell := writes.begin; cell < writes.end; cell++ {
+		if racesWith(s.writers[cell]) || racesWith(s.readers[cell]) {
 			return
 		}
 	}
