@@ -55,6 +55,10 @@ func (c Cast) Classes() Classes {
 	classes["down: the root"] = c.Down.Contains(c.Tile.Root())
 	classes["down: a relay"] = relay
 	classes["down: a whole subtree"] = subtree
+	hostsInARow, rail := c.outages()
+	classes["down: a whole host"] = hostsInARow > 0
+	classes["down: three hosts in a row"] = hostsInARow >= 3
+	classes["down: a rail"] = rail
 	classes["down: all"] = c.Down.Len() == c.Tile.Len()
 	classes["policy: another root"] = c.Root != nil && *c.Root != c.Tile.Root()
 	classes["policy: another priority"] = c.Shuffle != 0

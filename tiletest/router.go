@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"pgregory.net/rapid"
 
@@ -26,14 +27,31 @@ type Option func(*settings)
 type settings struct {
 	seed       uint64
 	maxMembers int
+	// sampleUpTo is maxMembers if the user gave it, and otherwise 0.
+	sampleUpTo int
 	noFailures bool
+	limits     conformance.Limits
 }
 
 // Seed chooses the sampled cases of a test. Without it they are the same on every run.
 func Seed(seed uint64) Option { return func(s *settings) { s.seed = seed } }
 
-// MaxMembers leaves out tiles with more members than most.
-func MaxMembers(most int) Option { return func(s *settings) { s.maxMembers = max(most, 1) } }
+// MaxMembers is the most members that a tile may have. Without it, [TestRouter] stops at 2,049. With more than that,
+// it adds a few large tiles, of up to 2^20 members, and waits a minute for each answer.
+func MaxMembers(most int) Option {
+	return func(s *settings) {
+		s.maxMembers = max(most, 1)
+		s.sampleUpTo = s.maxMembers
+	}
+}
+
+// MaxDepth fails any schedule, with ranks down or not, in which a rank is more than most steps from its entry.
+// Most is at least 1.
+func MaxDepth(most int) Option { return func(s *settings) { s.limits.Depth = max(most, 1) } }
+
+// MaxFanOut fails any schedule, with ranks down or not, in which a rank sends to more than most others.
+// Most is at least 1.
+func MaxFanOut(most int) Option { return func(s *settings) { s.limits.FanOut = max(most, 1) } }
 
 // NoFailures is for an implementation that does not route around ranks that are down.
 func NoFailures() Option { return func(s *settings) { s.noFailures = true } }
@@ -65,18 +83,33 @@ func (s settings) checkRouter(t testing.TB, router Router, options conformance.O
 	t.Helper()
 	handler := func(r conformance.Request) (conformance.Answer, error) {
 		if r.Type == "hello" {
-			return conformance.Answer{
-				"name": "router", "requests": []string{"route"}, "down": !s.noFailures, "max_members": s.maxMembers,
-			}, nil
+			return s.hello(), nil
 		}
 		schedule, err := router(*r.Tile, *r.Down)
 		return conformance.Routed(schedule.Entries, schedule.Steps), err
+	}
+	if s.sampleUpTo > conformance.MostByDefault {
+		options.Timeout = time.Minute
 	}
 	found, err := conformance.Run(t.Context(), conformance.Handler(handler), options)
 	if err != nil {
 		t.Errorf("tilecheck: %v", err)
 	}
+	for _, note := range found.Notes {
+		t.Logf("tilecheck: %s", note)
+	}
 	fail(t, found.Results)
+}
+
+// hello declares the settings as an adapter would.
+func (s settings) hello() conformance.Answer {
+	hello := conformance.Answer{"name": "router", "requests": []string{"route"}, "down": !s.noFailures, "max_members": s.maxMembers}
+	for key, bound := range map[string]int{"sample_up_to": s.sampleUpTo, "max_depth": s.limits.Depth, "max_fan_out": s.limits.FanOut} {
+		if bound > 0 {
+			hello[key] = bound
+		}
+	}
+	return hello
 }
 
 // fail reports each result that is no pass.
@@ -97,8 +130,9 @@ func fail(t testing.TB, results []spec.Result) {
 	}
 }
 
-func (s settings) casts() *rapid.Generator[gen.Cast] {
-	return rapid.Map(gen.Casts(min(s.maxMembers, 256)), func(c gen.Cast) gen.Cast {
+// casts draws the cases of a generator, within the settings.
+func (s settings) casts(generator func(maxMembers int) *rapid.Generator[gen.Cast]) *rapid.Generator[gen.Cast] {
+	return rapid.Map(generator(min(s.maxMembers, 256)), func(c gen.Cast) gen.Cast {
 		if s.noFailures {
 			c.Down = model.RankSet{}
 		}
@@ -113,10 +147,13 @@ func (s settings) fuzz(f *testing.F, check func(*testing.T, gen.Cast)) {
 	for seed := range slices.Chunk(noise[:32<<10], 512) {
 		f.Add(seed)
 	}
-	casts := s.casts()
+	// Each input gives a case of each generator, so that a stored input keeps its meaning if one is added.
+	generators := []*rapid.Generator[gen.Cast]{s.casts(gen.Casts), s.casts(gen.Clusters)}
 	f.Fuzz(func(t *testing.T, data []byte) {
-		var c gen.Cast
-		rapid.MakeFuzz(func(t *rapid.T) { c = casts.Draw(t, "case") })(t, slices.Concat(data, noise[32<<10:]))
-		check(t, c)
+		for _, casts := range generators {
+			var c gen.Cast
+			rapid.MakeFuzz(func(t *rapid.T) { c = casts.Draw(t, "case") })(t, slices.Concat(data, noise[32<<10:]))
+			check(t, c)
+		}
 	})
 }

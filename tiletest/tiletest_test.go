@@ -34,6 +34,18 @@ func blind(tile model.Tile, _ model.RankSet) (model.Schedule, error) {
 	return chain(tile, model.RankSet{})
 }
 
+func shortChain(tile model.Tile, down model.RankSet) (model.Schedule, error) {
+	s, err := chain(tile, down)
+	s.Steps = s.Steps[:min(len(s.Steps), 1<<12-1)]
+	return s, err
+}
+
+func narrowBlock(sizes []int) model.Split {
+	split := tiling.Block{}.Split(sizes)
+	split.Siblings[0].Count = min(split.Siblings[0].Count, 1<<16-1)
+	return split
+}
+
 type splitFunc func([]int) model.Split
 
 func (f splitFunc) Split(sizes []int) model.Split { return f(sizes) }
@@ -57,6 +69,18 @@ func TestHelpersBlameFaultsAndNothingElse(t *testing.T) {
 		"blind":             {func(t testing.TB) { tiletest.TestRouter(t, blind, small) }, `cast/ingress is violated`},
 		"blind, as allowed": {func(t testing.TB) { tiletest.TestRouter(t, blind, small, tiletest.NoFailures()) }, ""},
 		"bisection":         {func(t testing.TB) { tiletest.TestTiling(t, tiling.Bisection{}, small) }, ""},
+		"deep":              {func(t testing.TB) { tiletest.TestRouter(t, chain, small, tiletest.MaxDepth(3)) }, "the tree is 4 deep"},
+		"narrow":            {func(t testing.TB) { tiletest.TestRouter(t, chain, small, tiletest.MaxFanOut(1)) }, ""},
+		"wide":              {func(t testing.TB) { tiletest.TestTiling(t, tiling.Block{}, small, tiletest.MaxFanOut(3)) }, "sends to 4 ranks"},
+		"a router of 12 bits": {
+			func(t testing.TB) {
+				tiletest.TestRouter(t, shortChain, tiletest.MaxMembers(5000), tiletest.NoFailures())
+			},
+			"rank 4096 never receives",
+		},
+		"a tiling of 16 bits": {
+			func(t testing.TB) { tiletest.TestTiling(t, splitFunc(narrowBlock)) }, "tiling/cover is violated\nwith --tile 65537 ",
+		},
 		"short run": {
 			func(t testing.TB) { tiletest.TestTiling(t, onFive(func(s *model.Split) { s.Siblings[0].Count-- })) },
 			"tiling/cover is violated\nwith --tile 5 ",

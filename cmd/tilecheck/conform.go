@@ -124,6 +124,7 @@ func (f *conformFlags) prepare(cmd *cobra.Command, command []string) error {
 		return words.Command(slices.Concat(replay, []string{"--case", request, "--"}, command)...)
 	}
 	f.options.Rerun = words.Command(slices.Concat(replay, []string{"--known-failures", f.known, "--"}, command)...)
+	f.options.Again = words.Command(append([]string{"tilecheck"}, os.Args[1:]...)...)
 	debug.SetGCPercent(400) // a run keeps a few megabytes and makes much garbage
 	return err
 }

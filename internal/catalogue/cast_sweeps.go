@@ -97,6 +97,7 @@ func castSweeps() []sweep.Sweep {
 		fanOut.Sampled(sampled, 500, casts.Filter(ofFanouts)),
 		depth.Sampled(sampled, 500, casts.Filter(ofOthers)),
 		CastLaws().Sampled(sampled, 6000, casts),
+		CastLaws().Sampled("clusters with dead hosts, racks and rails", 1000, gen.Clusters(1024)),
 		JaggedLaw().Sampled(sampled, 1500, casts),
 		ReshapeLaw().Sampled(sampled, 1500, casts),
 		PlantedFaultLaw().Sampled(sampled, 500, casts),

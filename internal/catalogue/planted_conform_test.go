@@ -11,6 +11,8 @@ import (
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/testkit"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/tiling"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -36,6 +38,10 @@ func answering(answer conformance.Answer) func(conformance.Answer) (conformance.
 	return func(conformance.Answer) (conformance.Answer, error) { return maps.Clone(answer), nil }
 }
 
+func blockOver(sizes ...int) model.Schedule {
+	return testkit.Must(tiling.Plan{Tile: testkit.Must(model.RowMajor(sizes...)), Tiling: tiling.Block{}}.Schedule())
+}
+
 func init() {
 	var usual conformance.Options
 	plant(conforming(usual, routeOfThree, func(conformance.Answer) (conformance.Answer, error) { panic("no route") }),
@@ -54,6 +60,9 @@ func init() {
 		answering(conformance.Answer{"ingress": 0, "steps": [][2]int{{0, 2}, {0, 1}}})), spec.ConformExact)
 	plant(conforming(usual, `{"type": "run", "op": "reduce", "tile": {"sizes": [2]}, "inputs": [[0, "a"], [1, "b"]]}`,
 		answering(conformance.Answer{"result": "a"})), spec.ConformCollective)
+
+	plant(func(*testing.T) spec.Findings { return conformance.Limits{Depth: 1}.Check(blockOver(2, 2)) }, spec.ConformMaxDepth)
+	plant(func(*testing.T) spec.Findings { return conformance.Limits{FanOut: 1}.Check(blockOver(3)) }, spec.ConformMaxFanOut)
 
 	var asked atomic.Int64
 	plant(conforming(conformance.Options{ShrinkCase: true}, routeOfThree, func(right conformance.Answer) (conformance.Answer, error) {

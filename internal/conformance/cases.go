@@ -32,10 +32,21 @@ func smallUnits(h hello, chosen []*topic) (units []unit) {
 	return units
 }
 
+// sampledUnits is the rest of a default run: tiles of any kind, then clusters, and then any large routes.
 func sampledUnits(h hello, chosen []*topic, seed uint64) (units []unit) {
 	for _, t := range chosen {
 		for nth := range t.samples / casesPerUnit {
-			units = append(units, sampledUnit(h, t, seed, nth, mostSampled))
+			units = append(units, sampledUnit(h, t.name, t.sample, seed, nth, mostSampled))
+		}
+	}
+	for _, t := range chosen {
+		for nth := range t.clusters / casesPerUnit {
+			units = append(units, sampledUnit(h, t.name+" cluster", t.cluster, seed, nth, mostSampled))
+		}
+	}
+	if slices.Contains(chosen, topicOf("route")) {
+		for _, r := range slices.DeleteFunc(largeRoutes(h), h.forbids) {
+			units = append(units, func() []Request { return []Request{r} })
 		}
 	}
 	return units
@@ -45,15 +56,20 @@ func sampledUnits(h hello, chosen []*topic, seed uint64) (units []unit) {
 func extraUnit(h hello, chosen []*topic, seed uint64, nth int) unit {
 	// A hash picks the topic, so that no shard is left with only one.
 	t := chosen[sweep.CaseSeed(seed, "topic", nth)>>32%len(chosen)]
-	return sampledUnit(h, t, seed, t.samples+nth, mostInExtra)
+	draw := t.sample
+	if t.cluster != nil && sweep.CaseSeed(seed, "cluster", nth)>>32%4 == 0 {
+		draw = t.cluster
+	}
+	return sampledUnit(h, t.name, draw, seed, t.samples+nth, mostInExtra)
 }
 
-func sampledUnit(h hello, t *topic, seed uint64, nth, most int) unit {
+// sampledUnit draws the nth unit of a series, whose name keeps its random numbers apart from those of others.
+func sampledUnit(h hello, series string, draw func(hello, dice) Request, seed uint64, nth, most int) unit {
 	return func() []Request {
-		d := dice{rand.New(rand.NewPCG(seed, uint64(sweep.CaseSeed(seed, t.name, nth)))), most}
+		d := dice{rand.New(rand.NewPCG(seed, uint64(sweep.CaseSeed(seed, series, nth)))), most}
 		var cases []Request
 		for try := 0; len(cases) < casesPerUnit && try < 4*casesPerUnit; try++ {
-			if r := t.sample(h, d); h.allows(r) {
+			if r := draw(h, d); h.allows(r) {
 				cases = append(cases, r)
 			}
 		}

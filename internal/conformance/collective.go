@@ -24,6 +24,7 @@ func runTopic() *topic {
 	return &topic{
 		name: "run", laws: []spec.Law{spec.ConformCollective}, answer: answerRun, judge: judge.run, validate: validateRun,
 		small: smallRuns, sample: sampleRun, samples: 1000, simpler: simplerRuns,
+		cluster: clusterRun, clusters: 150, everyday: everydayRuns,
 	}
 }
 
@@ -269,7 +270,15 @@ func smallRuns(h hello) iter.Seq[Request] {
 
 func sampleRun(h hello, d dice) Request {
 	d.most = min(d.most, 300)
-	r := sampleRoute(h, d)
+	return someRunOver(h, d, sampleRoute(h, d))
+}
+
+func clusterRun(h hello, d dice) Request {
+	d.most = min(d.most, 300)
+	return someRunOver(h, d, clusterRoute(h, d))
+}
+
+func someRunOver(h hello, d dice, r Request) Request {
 	if r.Group().LiveCount() == 0 {
 		r.Down = &model.RankSet{}
 	}

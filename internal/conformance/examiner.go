@@ -16,6 +16,8 @@ type examiner struct {
 	judge
 	// aside is the last failure that was met on the way to another answer, until the run takes it up.
 	aside *outcome
+	// lastAnswered is the last request that did not lose the process. It is nil if every one did.
+	lastAnswered *Request
 }
 
 func newExaminer(ctx context.Context, peer adapter.Peer, options Options) *examiner {
@@ -36,6 +38,9 @@ func (e *examiner) try(r Request) outcome {
 	o, earlier := e.Ask(r)
 	if earlier != nil {
 		e.aside = earlier
+	}
+	if !o.Lost && !o.Unasked {
+		e.lastAnswered = &r
 	}
 	if o.Answered() {
 		o.Findings = e.judgeReply(r, o.Reply)

@@ -19,6 +19,8 @@ type fault struct {
 	known bool
 	// reach, if set, is all that a known fault excuses among the small cases.
 	reach *model.RankSet
+	// everyday, if set, tells of a case that a user would recognise, and that fails in the same way.
+	everyday spec.Findings
 }
 
 // A faultFinder turns failures into faults: it shrinks each, and keeps one of each signature or class.
@@ -35,6 +37,8 @@ type faultFinder struct {
 	seenTogether map[signature][][]signature
 	// smallFailures holds the small cases that failed, when faults are told apart by class.
 	smallFailures map[signature][]Request
+	// reasons holds the texts that have been met with each way to fail.
+	reasons map[signature][]reason
 	// unexcused says why failures in the class of a known one are reported.
 	unexcused []string
 }
@@ -43,6 +47,7 @@ func newFaultFinder(e *examiner, options Options) *faultFinder {
 	return &faultFinder{
 		examiner: e, Options: options,
 		shrinks: map[string]int{}, seenTogether: map[signature][][]signature{}, smallFailures: map[signature][]Request{},
+		reasons: map[signature][]reason{},
 	}
 }
 
@@ -67,7 +72,7 @@ func (s *faultFinder) relevant(o outcome) spec.Findings {
 func (s *faultFinder) signatures(o outcome) []signature {
 	var ways []signature
 	for _, f := range s.relevant(o) {
-		if way := signatureOf(o.Request, f); !slices.Contains(ways, way) {
+		if way := s.signatureOf(o, f); !slices.Contains(ways, way) {
 			ways = append(ways, way)
 		}
 	}
@@ -93,23 +98,30 @@ func (s *faultFinder) investigate(o outcome, way signature, unit int) {
 		return
 	}
 	s.classify(o, way, unit)
-	if unit < s.firstSampled {
+	if s.isSmall(o.Request, unit) {
 		s.holdToReach(o, way, unit)
 	}
 }
 
+// isSmall reports whether a case is one of those whose sizes a known failure lists. Stored lists leave out the cases
+// whose answer the implementation cannot hold, so those count as samples.
+func (s *faultFinder) isSmall(r Request, unit int) bool {
+	return unit < s.firstSampled && !s.cannotHoldAnswer(r)
+}
+
 // classify records a failure's fault, unless it shrinks to a class that has been met.
 func (s *faultFinder) classify(o outcome, way signature, unit int) {
-	switch seen := string(way.law) + way.class(o.Request); {
+	small := s.isSmall(o.Request, unit)
+	switch seen := string(way.law) + withReason(way.class(o.Request), way.reason); {
 	case s.hasFault(way, o.Request):
 		return
-	case unit < s.firstSampled && o.Request.Tile != nil && o.Request.size() <= maxStripped && !o.Lost:
+	case small && o.Request.Tile != nil && o.Request.size() <= maxStripped && !o.Lost:
 		// The small cases are the same for every seed, and so are the classes that they give.
 		o = s.shrinkInClass(o, way)
 	case s.shrinks[seen] < shrinksPerClass:
 		s.shrinks[seen]++
 		o = s.shrink(o, way)
-		if unit >= s.firstSampled && s.hasPlainerTwin(way, o.Request) {
+		if !small && s.hasPlainerTwin(way, o.Request) {
 			return
 		}
 	default:
@@ -159,7 +171,11 @@ func (s *faultFinder) hasPlainerTwin(way signature, r Request) bool {
 }
 
 func (s *faultFinder) record(o outcome, way signature, unit int) {
-	s.faults = append(s.faults, fault{signature: way, outcome: o, unit: unit, flaky: s.retry(o, way)})
+	f := fault{signature: way, outcome: o, unit: unit, flaky: s.retry(o, way)}
+	if f.flaky == nil {
+		f.everyday = s.everydayCase(o, way)
+	}
+	s.faults = append(s.faults, f)
 }
 
 // distinct picks the new faults to show, and returns the rest as their echoes. One mistake often breaks
@@ -175,7 +191,7 @@ func (s *faultFinder) distinct() (shown, echoes []fault) {
 	for _, f := range found {
 		ways := s.signatures(f.outcome)
 		sameCase := slices.ContainsFunc(shown, func(other fault) bool {
-			return other.signature == f.signature || other.Request.String() == f.Request.String()
+			return other.signature == f.signature || other.Request.String() == f.Request.String() && f.stream == other.stream
 		})
 		switch {
 		case sameCase:

@@ -19,6 +19,11 @@ type hello struct {
 	fold, strides string
 	maxMembers    int
 	maxRank       model.Rank
+	// sampleUpTo, if set, asks for routes of up to that many members, beyond those of a default run.
+	sampleUpTo int
+	limits     Limits
+	// unsigned says that no argument can be negative, and clamp that select cuts a range to size as Python does.
+	unsigned, clamp bool
 	// ignored lists the names in it that this version does not know.
 	ignored []string
 }
@@ -30,14 +35,19 @@ func readHello(r *adapter.Reply) (hello, error) {
 	}
 	h.requests = h.known(adapter.ListOf(r, r.Get("requests"), r.Text), func(name string) bool { return topicOf(name) != nil })
 	optional := map[string]func(adapter.Value){
-		"name":        func(v adapter.Value) { h.name = words.Clip(r.Text(v), 60) },
-		"down":        func(v adapter.Value) { r.Decode(v, &h.down, "true or false") },
-		"tilings":     func(v adapter.Value) { h.tilings = h.known(adapter.ListOf(r, v, r.Text), isTiling) },
-		"ops":         func(v adapter.Value) { h.ops = h.known(adapter.ListOf(r, v, r.Text), isCollective) },
-		"fold":        func(v adapter.Value) { h.fold = r.OneOf(v, "preorder", "rank", "any") },
-		"strides":     func(v adapter.Value) { h.strides = r.OneOf(v, "any", "nested", "dense") },
-		"max_members": func(v adapter.Value) { h.maxMembers = readBound(r, v, 1) },
-		"max_rank":    func(v adapter.Value) { h.maxRank = model.Rank(readBound(r, v, 0)) },
+		"name":         func(v adapter.Value) { h.name = words.Clip(r.Text(v), 60) },
+		"down":         func(v adapter.Value) { r.Decode(v, &h.down, "true or false") },
+		"tilings":      func(v adapter.Value) { h.tilings = h.known(adapter.ListOf(r, v, r.Text), isTiling) },
+		"ops":          func(v adapter.Value) { h.ops = h.known(adapter.ListOf(r, v, r.Text), isCollective) },
+		"fold":         func(v adapter.Value) { h.fold = r.OneOf(v, "preorder", "rank", "any") },
+		"strides":      func(v adapter.Value) { h.strides = r.OneOf(v, "any", "nested", "dense") },
+		"max_members":  func(v adapter.Value) { h.maxMembers = readBound(r, v, 1) },
+		"max_rank":     func(v adapter.Value) { h.maxRank = model.Rank(readBound(r, v, 0)) },
+		"sample_up_to": func(v adapter.Value) { h.sampleUpTo = readBound(r, v, 1) },
+		"max_depth":    func(v adapter.Value) { h.limits.Depth = readBound(r, v, 1) },
+		"max_fan_out":  func(v adapter.Value) { h.limits.FanOut = readBound(r, v, 1) },
+		"unsigned":     func(v adapter.Value) { r.Decode(v, &h.unsigned, "true or false") },
+		"clamp":        func(v adapter.Value) { r.Decode(v, &h.clamp, "true or false") },
 	}
 	for _, key := range sortedKeys(optional) {
 		if v := r.Get(key); v.Given() {
@@ -83,26 +93,33 @@ func (h hello) allows(r Request) bool {
 		r.Type == "run" && !slices.Contains(h.ops, r.Op),
 		r.Down != nil && r.Down.Len() > 0 && !h.down,
 		r.Rank != nil && *r.Rank > h.maxRank,
+		h.unsigned && r.hasNegative(),
 		r.Tiling != "" && !slices.Contains(h.tilings, r.Tiling) && !slices.Contains(h.tilings, tilingFamily(r.Tiling)):
 		return false
 	case r.Tile == nil:
 		return r.size() <= h.maxMembers
-	case r.Type == "select" || r.Type == "reshape":
-		if answer, err := Model(r); err == nil && !h.takes(answer["tile"].(model.Tile)) {
-			return false
-		}
 	}
 	return h.takes(*r.Tile)
 }
 
+// cannotHoldAnswer reports whether the model's answer is a tile that the implementation does not take. It may
+// then refuse the request, but it may not crash or answer wrongly.
+func (h hello) cannotHoldAnswer(r Request) bool {
+	if r.Type != "select" && r.Type != "reshape" {
+		return false
+	}
+	answer, err := Model(r)
+	return err == nil && !h.takes(answer["tile"].(model.Tile))
+}
+
+func (r Request) hasNegative() bool {
+	return slices.ContainsFunc([]*int{r.Dim, r.Begin, r.End, r.Step, r.N}, func(n *int) bool { return n != nil && *n < 0 })
+}
+
 func (h hello) takes(tile model.Tile) bool {
-	strides := tile.Strides()
-	slices.Sort(strides)
-	for i, stride := range strides {
-		divides := i == 0 || strides[i-1] > 0 && stride%strides[i-1] == 0
-		if h.strides == "nested" && !divides || model.Rank(stride) > max(h.maxRank, 1) {
-			return false
-		}
+	tooWide := func(stride int) bool { return model.Rank(stride) > max(h.maxRank, 1) }
+	if h.strides == "nested" && !nests(tile) || slices.ContainsFunc(tile.Strides(), tooWide) {
+		return false
 	}
 	return tile.Len() <= h.maxMembers && highest(tile) <= h.maxRank && (h.strides != "dense" || isRowMajor(tile))
 }

@@ -95,6 +95,22 @@ func reversed[T any](items []T) []T {
 	return items
 }
 
+// deadHostsInARow is 0 unless the tile is hosts by eight GPUs.
+func deadHostsInARow(r Request) (most int) {
+	if r.Tile.Dims() != 2 || r.Tile.Sizes()[1] != 8 || r.Group().LiveCount() == 0 {
+		return 0
+	}
+	row := 0
+	for host := range slices.Chunk(slices.Collect(r.Tile.All()), 8) {
+		row++
+		if slices.ContainsFunc(host, func(rank model.Rank) bool { return !r.Down.Contains(rank) }) {
+			row = 0
+		}
+		most = max(most, row)
+	}
+	return most
+}
+
 type faulty struct {
 	name string
 	law  spec.Law
@@ -182,6 +198,7 @@ func faultyRouters() []faulty {
 				return r.Down.Contains(rank+1) && r.Down.Contains(rank+2)
 			})
 		})},
+		{"three dead hosts in a row", once, 40, losesLastWhen(func(r Request, _ int) bool { return deadHostsInARow(r) >= 3 })},
 		{"exactly 1,024", once, 1024, losesLastWhen(func(_ Request, live int) bool { return live == 1024 })},
 		{"a fan-out of one too many", spec.TilingFanOut, 3, declaring("route", tilings("fanout"), func(r Request) (Answer, error) {
 			r.Tiling = cmp.Or(map[string]string{"fanout:1": "fanout:2"}[r.Tiling], r.Tiling)

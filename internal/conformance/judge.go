@@ -23,6 +23,9 @@ func (j judge) lawsOf(t *topic) []spec.Law {
 			laws = append(laws, law)
 		}
 	}
+	if t.name == "route" {
+		laws = append(laws, j.limits.Laws()...)
+	}
 	if j.level != Contract && t.name == "route" {
 		laws = append(laws, spec.ConformSameTree)
 	}
@@ -63,10 +66,13 @@ func (h hello) promises(law spec.Law) bool {
 // judgeReply judges an answer or a refusal.
 func (j judge) judgeReply(r Request, reply *adapter.Reply) spec.Findings {
 	why, refused := reply.Refusal()
+	if j.clamp && r.Type == "select" && (!refused || !r.hasNegative()) {
+		r = clamped(r)
+	}
 	switch {
 	case refused && r.Type == "layout":
 		return geometry.LayoutRefusal(r.call(), why)
-	case refused && r.flaw() == "":
+	case refused && r.flaw() == "" && !j.cannotHoldAnswer(r):
 		return spec.Found(spec.ConformAccepts, "refused", "the request is lawful, but is refused: %s", why)
 	case refused:
 		return nil
@@ -76,6 +82,12 @@ func (j judge) judgeReply(r Request, reply *adapter.Reply) spec.Findings {
 		return spec.Found(spec.ConformWellFormed, "bad key", "in the reply, %v", reply.Err)
 	}
 	return findings
+}
+
+// isExcusedRefusal reports whether a lawful request was refused, and rightly so given what was declared.
+// Such a reply is evidence for no law.
+func (j judge) isExcusedRefusal(o outcome) bool {
+	return o.Answered() && o.Reply.Get("error").Given() && j.cannotHoldAnswer(o.Request)
 }
 
 // firstDifference compares a list with the model's.

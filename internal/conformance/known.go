@@ -26,6 +26,20 @@ type knownFailure struct {
 	request Request
 	// reach, if set, holds the live counts of the small cases that the entry excuses. In the file it ends the class.
 	reach *model.RankSet
+	// reason, if set, is the only text that the entry excuses. In the file it comes last in the class.
+	reason reason
+}
+
+// storedClass is the class as the file has it.
+func (entry knownFailure) storedClass() string {
+	return withReason(withReach(entry.Class, entry.reach), entry.reason)
+}
+
+// lists reports whether some entry fails in a way, with just that reason or lack of one.
+func (k *KnownFailures) lists(way signature) bool {
+	return k != nil && slices.ContainsFunc(k.entries, func(entry knownFailure) bool {
+		return entry.Law == way.law && entry.reason == way.reason && entry.Class == way.class(entry.request)
+	})
 }
 
 // ParseRequest reads a request that a user passes back in, such as a report's counterexample.
@@ -50,13 +64,17 @@ func ReadKnownFailures(source files.Source) (*KnownFailures, error) {
 		if entry.Law.Statement() == "" {
 			return fmt.Errorf("%.60q is not a law", entry.Law)
 		}
-		class, reach, err := cutReach(entry.Class)
+		class, why, err := cutReason(entry.Class)
+		if err != nil {
+			return err
+		}
+		class, reach, err := cutReach(class)
 		if err != nil {
 			return err
 		}
 		request, err := ParseRequest(string(entry.Request))
 		entry.Class, entry.Request = class, check.JSON(request)
-		known.entries = append(known.entries, knownFailure{entry, request, reach})
+		known.entries = append(known.entries, knownFailure{entry, request, reach, why})
 		return err
 	})
 	return known, err
@@ -69,7 +87,7 @@ func (k *KnownFailures) Len() int { return len(k.entries) }
 func (k *KnownFailures) Write(w io.Writer) error {
 	var entries []knownfile.Entry
 	for _, entry := range k.entries {
-		entry.Class = withReach(entry.Class, entry.reach)
+		entry.Class = entry.storedClass()
 		entries = append(entries, entry.Entry)
 	}
 	return knownfile.Write(w, entries)
@@ -78,7 +96,7 @@ func (k *KnownFailures) Write(w io.Writer) error {
 // String identifies the entries.
 func (k *KnownFailures) String() (text string) {
 	for _, entry := range cmp.Or(k, &KnownFailures{}).entries {
-		text += fmt.Sprintln(entry.Law, withReach(entry.Class, entry.reach), entry.request)
+		text += fmt.Sprintln(entry.Law, entry.storedClass(), entry.request)
 	}
 	return text
 }
@@ -96,7 +114,7 @@ func (s *session) inScope(entry knownFailure) bool {
 // still fails in that class, so a fault that was fixed cannot cover for a new one.
 func (s *session) replayKnown() {
 	for _, entry := range cmp.Or(s.Known, &KnownFailures{}).entries {
-		if !s.inScope(entry) {
+		if !s.inScope(entry) || entry.isOfEnding() {
 			continue
 		}
 		o := outcome{Request: entry.request, Unsupported: true}
@@ -104,9 +122,7 @@ func (s *session) replayKnown() {
 			o = s.try(entry.request)
 		}
 		ways := s.signatures(o)
-		at := slices.IndexFunc(ways, func(way signature) bool {
-			return way.law == entry.Law && way.class(entry.request) == entry.Class
-		})
+		at := slices.IndexFunc(ways, func(way signature) bool { return entry.isOf(fault{signature: way, outcome: o}) })
 		switch {
 		case o.Unasked:
 		case at >= 0:
@@ -122,9 +138,9 @@ func (s *session) staleResult(entry knownFailure, o outcome) spec.Result {
 	if o.Unsupported {
 		now = "is no longer supported"
 	} else if ways := s.signatures(o); len(ways) > 0 {
-		now = fmt.Sprintf("now breaks %s (%s) instead", ways[0].law, ways[0].class(o.Request))
+		now = fmt.Sprintf("now breaks %s (%s) instead", ways[0].law, withReason(ways[0].class(o.Request), ways[0].reason))
 	}
-	subject := fmt.Sprintf("known failure of %s: %s", entry.Law, entry.Class)
+	subject := fmt.Sprintf("known failure of %s: %s", entry.Law, withReason(entry.Class, entry.reason))
 	result := s.violation(spec.ConformKnownFailures, subject, entry.request)
 	result.Replay = s.Rerun // the request alone passes, which is the very complaint
 	result.Findings = append(spec.Found(spec.ConformKnownFailures, "stale",
@@ -172,12 +188,12 @@ func (s *session) failures() *KnownFailures {
 		if !listed && f.flaky == nil {
 			list.entries = append(list.entries, knownFailure{knownfile.Entry{
 				Law: f.law, Class: f.class(f.Request), Request: check.JSON(f.Request), Note: s.faultResult(f).Findings[0].Message,
-			}, f.Request, s.reachOf(f)})
+			}, f.Request, s.reachOf(f), f.reason})
 		}
 	}
 	return list
 }
 
 func (entry knownFailure) isOf(f fault) bool {
-	return f.law == entry.Law && f.class(f.Request) == entry.Class
+	return f.law == entry.Law && f.class(f.Request) == entry.Class && f.reason == entry.reason
 }

@@ -14,7 +14,7 @@ func pointTopic() *topic {
 	return &topic{
 		name: "point", laws: []spec.Law{spec.TileRoundTrip},
 		answer: answerPoint, judge: judge.point, flaw: pointFlaw, validate: validatePoint,
-		small: smallPoints, sample: samplePoint, samples: 1000, simpler: simplerPoints,
+		small: smallPoints, sample: samplePoint, samples: 1000, simpler: simplerPoints, everyday: everydayPoints,
 	}
 }
 

@@ -56,7 +56,7 @@ func (r Request) liveSize() model.Rank {
 
 // reachOf is nil where a run leaves out some of the small cases, since another run may leave out others.
 func (s *faultFinder) reachOf(f fault) *model.RankSet {
-	if f.Request.flaw() != "" || f.law == spec.ConformTimely {
+	if f.Request.flaw() != "" || f.law == spec.ConformTimely || f.stream == afterLastReply {
 		return nil
 	}
 	var sizes model.RankSet

@@ -9,6 +9,7 @@ import (
 	"github.com/tilecheck/tilecheck/internal/render/figure"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -16,17 +17,21 @@ import (
 func (s *session) report() reports.Report {
 	var results []spec.Result
 	whole := newTally()
+	shown := s.causes()
 	for _, t := range s.chosen {
 		counted := s.tallies.of(t.name)
 		results = append(results, s.unbroken(t.name, s.lawsOf(t), counted)...)
 		whole.lawful, whole.unsupported = whole.lawful+counted.lawful, whole.unsupported+counted.unsupported
 		for _, law := range protocolLaws {
 			whole.cases[law] += counted.cases[law]
-			whole.broken[law] = whole.broken[law] || counted.broken[law]
+			whole.broken[law] = cmp.Or(whole.broken[law], counted.broken[law])
 		}
 		whole.doubt = cmp.Or(whole.doubt, counted.doubt)
+		whole.leftOut = cmp.Or(whole.leftOut, counted.leftOut)
 	}
-	results = slices.Concat(results, s.unbroken("every request", protocolLaws, whole), s.knownResults(), s.faultResults())
+	results = append(results, s.unbroken("every request", protocolLaws, whole)...)
+	results = s.blameLostProcess(results, shown)
+	results = slices.Concat(results, s.knownResults(), s.faultResults(shown))
 	summary := sweep.Summary{
 		Command: "conform", Results: results, Notes: s.notes(), Finished: s.Stopped() == nil,
 		Identity: fmt.Sprint(s.hello, s.level, s.Laws, s.Known.String(), s.firstSampled),
@@ -62,12 +67,12 @@ func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Res
 		result.Verdict, result.Cases = spec.Skipped, t.cases[law]
 		treeless := len(s.tilings) == 0 && (subject == "route" || subject == "run") && !checks(law, Request{Order: "bfs"})
 		switch {
-		case t.broken[law] || s.Case != nil && !checks(law, *s.Case) && !treeless:
+		case t.broken[law] != nil || s.Case != nil && !checks(law, *s.Case) && !treeless:
 			continue
 		case s.Stopped() != nil:
 			result.Verdict, result.Message = spec.Inconclusive, fmt.Sprintf("%v; no case so far breaks this law", s.Stopped())
-		case t.doubt != "":
-			result.Verdict, result.Message = spec.Inconclusive, t.doubt
+		case t.leftOut != "" || t.doubt != "":
+			result.Verdict, result.Message = spec.Inconclusive, cmp.Or(t.leftOut, t.doubt)
 		case treeless:
 			result.Verdict = spec.Inconclusive
 			result.Message = "it declares no tiling, so the model has no tree to compare with; use --level contract"
@@ -75,6 +80,8 @@ func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Res
 			result.Verdict = spec.Holds
 		case t.lawful == 0 && t.unsupported > 0:
 			result.Message = `every lawful request was answered "unsupported"`
+		case t.unheld > 0 && s.Case != nil:
+			result.Message = "it refuses, as it may where the answer is a tile that it does not take"
 		case s.Shard.Count > 0:
 			sweep.LeftToOtherShards(&result)
 		default:
@@ -85,29 +92,34 @@ func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Res
 	return results
 }
 
-// faultResults gives one result for each fault.
-func (s *session) faultResults() (results []spec.Result) {
+// faultResults gives one result for each fault, and one for each law that fails in consequence.
+func (s *session) faultResults(shown []cause) (results []spec.Result) {
 	for _, f := range s.faults {
 		if f.known {
-			result := s.result(f.law, f.class(f.Request))
+			result := s.result(f.law, withReason(f.class(f.Request), f.reason))
 			result.Verdict, result.Evidence, result.Seed, result.Cases = spec.Skipped, spec.Observed, nil, s.once(1)
 			result.Message = "a known failure: " + s.faultResult(f).Findings[0].Message
 			result.Subject += " (known)"
 			results = append(results, result)
 		}
 	}
-	shown, _ := s.distinct()
-	for _, f := range shown {
-		results = append(results, s.faultResult(f))
-		if f.flaky != nil {
-			results = append(results, s.flakyResult(f))
+	for _, c := range shown {
+		result := s.faultResult(c.fault)
+		result.Findings = slices.Concat(result.Findings, c.everyday, s.advice(c.fault), c.further)
+		result.Message = result.Findings.String()
+		results = append(results, result)
+		if c.flaky != nil {
+			results = append(results, s.flakyResult(c.fault))
 		}
 	}
-	return results
+	return append(results, s.consequences(shown)...)
 }
 
 func (s *session) faultResult(f fault) spec.Result {
-	result := s.violation(f.law, f.subject(), f.Request)
+	result := s.violation(f.law, f.title(), f.Request)
+	if f.stream == afterLastReply {
+		result.Replay = s.Again
+	}
 	counted := s.tallies.of(f.Request.Type)
 	result.Unit, result.Cases = f.unit, counted.failures[f.signature]
 	if f.subject() == f.Request.Type && !slices.Contains(protocolLaws, f.law) {
@@ -126,14 +138,14 @@ func (s *session) faultResult(f fault) spec.Result {
 
 // distance puts the findings that are the fault before those that come with it.
 func (f fault) distance(finding spec.Finding) int {
-	if signatureOf(f.Request, finding) == f.signature {
+	if signatureOf(f.outcome, finding).withAnyReason() == f.withAnyReason() {
 		return 0
 	}
 	return 1
 }
 
 func (s *session) flakyResult(f fault) spec.Result {
-	result := s.violation(spec.ConformRepeatable, f.subject()+", "+string(f.law), f.Request)
+	result := s.violation(spec.ConformRepeatable, f.title()+", "+string(f.law), f.Request)
 	later := "passes"
 	if len(f.flaky.Findings) > 0 {
 		later = "fails in another way: " + f.flaky.Findings[0].Message
@@ -161,13 +173,21 @@ func (s *session) notes() []string {
 		if n := s.tallies.of(t.name).unsupported; n > 0 {
 			notes = append(notes, fmt.Sprintf(`not judged: %s answered "unsupported"`, words.Count(n, t.name+" request")))
 		}
+		if n := s.tallies.of(t.name).unheld; n > 0 {
+			notes = append(notes, fmt.Sprintf("not judged: %s refused, where the answer is a tile that hello rules out",
+				words.Count(n, t.name+" request")))
+		}
 	}
 	_, echoes := s.distinct()
 	for _, f := range echoes {
 		notes = append(notes, fmt.Sprintf("%s is broken too, but only together with a fault above, as by %s",
 			f.law, words.Clip(f.Request.String(), adapter.ShownBytes)))
 	}
-	notes = append(notes, s.unexcused...)
+	notes = slices.Concat(notes, s.unexcused, s.endingNotes, s.sizeNotes())
+	if slices.ContainsFunc(s.faults, fault.excusesAnyText) {
+		notes = append(notes, "some known failures excuse any error text; to hold each to its own, "+
+			"write the file anew with --write-known-failures alone")
+	}
 	if len(s.ignored) > 0 {
 		notes = append(notes, "not tested, because tilecheck does not know them: "+words.List(s.ignored, 0))
 	}
@@ -175,4 +195,22 @@ func (s *session) notes() []string {
 		notes = append(notes, fmt.Sprintf("%v, so there may be more faults, and smaller cases of these", s.Stopped()))
 	}
 	return notes
+}
+
+// excusesAnyText is true of a known refusal or panic whose entry gives no text.
+func (f fault) excusesAnyText() bool {
+	return f.known && f.reason == noReason && (f.law == spec.ConformAccepts || f.law == spec.LayoutAnswers || f.variant == "panic")
+}
+
+// sizeNotes says so where hello names a size that no route came near.
+func (s *session) sizeNotes() []string {
+	switch {
+	case s.Case != nil || !slices.Contains(s.chosen, topicOf("route")):
+	case min(s.sampleUpTo, s.maxMembers) > MaxJudgedMembers:
+		return []string{"no route has over " + words.Limit(MaxJudgedMembers) + " members, which is the limit for a request"}
+	case s.sampleUpTo == 0 && s.maxMembers > MostByDefault && s.maxMembers != model.MaxEnumerated:
+		return []string{fmt.Sprintf(`"max_members" is only a cap: the default cases stop at %s members, `+
+			`and "sample_up_to" asks for larger routes`, words.Number(MostByDefault))}
+	}
+	return nil
 }

@@ -14,7 +14,7 @@ import (
 func reshapeTopic() *topic {
 	return &topic{
 		name: "reshape", laws: []spec.Law{spec.TileReshape}, answer: answerReshape, judge: judge.reshape,
-		small: smallReshapes, sample: sampleReshape, samples: 1000, simpler: simplerReshapes,
+		small: smallReshapes, sample: sampleReshape, samples: 1000, simpler: simplerReshapes, everyday: everydayReshapes,
 	}
 }
 

@@ -9,7 +9,6 @@ import (
 	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/bounds"
 	"github.com/tilecheck/tilecheck/internal/check/cast"
-	"github.com/tilecheck/tilecheck/internal/check/proof"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/tiling"
@@ -22,6 +21,7 @@ func routeTopic() *topic {
 		laws:   append(cast.Laws(model.Broadcast, cast.AsSet), spec.TilingFanOut, spec.TilingDepth),
 		answer: answerRoute, judge: judge.route, validate: validatePlan,
 		small: smallRoutes, sample: sampleRoute, samples: 2500, simpler: simplerRoutes,
+		cluster: clusterRoute, clusters: 400, everyday: everydayRoutes,
 	}
 }
 
@@ -69,10 +69,14 @@ func (j judge) route(r Request, reply *adapter.Reply) spec.Findings {
 	if reply.Err != nil {
 		return nil
 	}
-	if findings := cast.Contract(got, cast.AsSet); len(findings) > 0 || r.Tiling == "" {
+	if findings := cast.Contract(got, cast.AsSet); len(findings) > 0 {
 		return findings
 	}
-	findings := boundsOf(r, got)
+	findings := j.limits.Check(got)
+	if r.Tiling == "" {
+		return findings
+	}
+	findings = append(findings, boundsOf(r, got)...)
 	if j.level == Contract {
 		return findings
 	}
@@ -89,14 +93,11 @@ func boundsOf(r Request, s model.Schedule) spec.Findings {
 	if s.Down.Len() > 0 {
 		return nil
 	}
-	cut, extent := must(r.plan()).Tiling, proof.Measure(s.Members, slices.Values(inPreorder(s)))
+	cut := must(r.plan()).Tiling
+	extent := extentOf(s)
 	if _, isBlock := cut.(tiling.Block); isBlock && len(s.Entries) > 1 {
 		// A caller that sends to several entries makes some of the hops itself.
 		extent.Depth = max(extent.Depth, activeDims(*r.Tile))
-	}
-	if siblings := len(s.Entries) - 1; siblings > extent.FanOut {
-		// The caller stands in for the first entry, and the other entries are its siblings.
-		extent.FanOut, extent.Busiest = siblings, s.Entries[0]
 	}
 	return bounds.Check(cut, r.Tile.Sizes(), extent)
 }
@@ -207,18 +208,17 @@ func sampleRoute(h hello, d dice) Request {
 func simplerRoutes(h hello, r Request) iter.Seq[Request] {
 	plan := must(r.plan())
 	return func(yield func(Request) bool) {
-		var near []Request
-		if live := r.Group().LiveCount(); live > 0 && r.Down.Len() > 0 {
-			near = append(near, routeOver(must(model.RowMajor(live)), r.Tiling, plan.Order, model.RankSet{}))
+		live := r.Group().LiveCount()
+		if live > 0 && r.Down.Len() > 0 && !yield(routeOver(must(model.RowMajor(live)), r.Tiling, plan.Order, model.RankSet{})) {
+			return
 		}
 		for c := range (gen.Cast{Tile: plan.Tile, Order: plan.Order, Down: plan.Down}).Smaller() {
-			near = append(near, routeOver(c.Tile, r.Tiling, c.Order, c.Down))
+			if !yield(routeOver(c.Tile, r.Tiling, c.Order, c.Down)) {
+				return
+			}
 		}
 		for _, cut := range h.tilingNames(1, 2, 3, 4, 5, 6, 7, 8, 9, 16, 17, 32, 33) {
-			near = append(near, routeOver(plan.Tile, cut, plan.Order, plan.Down))
-		}
-		for _, candidate := range near {
-			if !yield(candidate) {
+			if !yield(routeOver(plan.Tile, cut, plan.Order, plan.Down)) {
 				return
 			}
 		}

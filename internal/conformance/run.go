@@ -32,6 +32,8 @@ type Options struct {
 	Replay func(request string) string
 	// Rerun is the command that tries the known failures again.
 	Rerun string
+	// Again is the command of this whole run, for a fault that no one request shows.
+	Again string
 }
 
 // Findings is the outcome of a run.
@@ -52,6 +54,8 @@ type session struct {
 	budget  streamBudget
 	// stale holds a result for each known failure that no longer fails.
 	stale []spec.Result
+	// endingNotes tell what was unusual, but no fault, in how the process ended.
+	endingNotes []string
 }
 
 // Run tests a peer. An error means that it could not be started or greeted, or that the options are wrong.
@@ -92,6 +96,7 @@ func Run(ctx context.Context, peer adapter.Peer, options Options) (Findings, err
 	if options.Time > 0 {
 		s.runExtraUnits(ctx, planned)
 	}
+	s.judgeEnding()
 	return Findings{s.report(), s.failures()}, nil
 }
 
@@ -110,6 +115,7 @@ func (s *session) runCase(r Request) (Findings, error) {
 	s.chosen = []*topic{topicOf(r.Type)}
 	s.Wary = true
 	s.takeUp(s.try(r), 0)
+	s.judgeEnding()
 	return Findings{Report: s.report()}, nil
 }
 
@@ -156,7 +162,7 @@ func (s *session) leavesOut(r Request) bool {
 	if !spent.exceedsLawful(s.classifies()) {
 		return false
 	}
-	s.tallies.of(r.Type).doubt = fmt.Sprintf("the remaining %s requests were left out after %s",
+	s.tallies.of(r.Type).leftOut = fmt.Sprintf("the remaining %s requests were left out after %s",
 		r.stream(), words.Count(spent.losses, "restart"))
 	return true
 }
@@ -166,11 +172,16 @@ func (s *session) leavesOut(r Request) bool {
 func (s *session) takeUp(o outcome, unit int) {
 	aside := s.takeAside()
 	counted := s.tallies.of(o.Request.Type)
-	counted.add(o, s.lawsOf(topicOf(o.Request.Type)))
+	if s.isExcusedRefusal(o) {
+		counted.unheld++
+	} else {
+		counted.add(o, s.lawsOf(topicOf(o.Request.Type)))
+	}
 	if !o.Unasked && !o.Unsupported {
 		s.classes.Count(o.Request.classes())
 	}
 	ways := s.signatures(o)
+	counted.addBreaks(o, ways, unit)
 	s.noteSeenTogether(ways)
 	for _, way := range ways {
 		counted.failures[way]++

@@ -34,8 +34,9 @@ func run(t *testing.T, peer adapter.Peer, options Options) Findings {
 
 func seeded(seed uint64) Options { return Options{Options: sweep.Options{Seed: seed}} }
 
+// violations leaves out those that follow from another.
 func violations(results []spec.Result) []spec.Result {
-	return slices.DeleteFunc(slices.Clone(results), func(r spec.Result) bool { return r.Verdict != spec.Violated })
+	return slices.DeleteFunc(slices.Clone(results), func(r spec.Result) bool { return r.Verdict != spec.Violated || r.Follows != "" })
 }
 
 // summary lists the violations by law and subject.
@@ -96,8 +97,8 @@ func TestNoCorrectImplementationIsBlamed(t *testing.T) {
 
 func TestMonarchsThreeFaultsAreToldApart(t *testing.T) {
 	want := `tile/select slices: select with an end past the size
-conform/no-crash slices: select with step 0, panic
-conform/no-crash slices: reshape, panic`
+conform/no-crash slices: select with step 0, panic, "attempt to divide by zero"
+conform/no-crash slices: reshape, panic, "the slice is not rectangular"`
 	if got := summary(run(t, Handler(monarchSlices), seeded(1))); got != want {
 		t.Errorf("got:\n%s", got)
 	}
@@ -128,12 +129,11 @@ func TestLevels(t *testing.T) {
 }
 
 func TestOnlyWhatIsDeclaredIsAsked(t *testing.T) {
-	keys := Answer{"down": false, "strides": "dense", "max_members": 9, "max_rank": 255, "ops": []string{"gather"}}
+	keys := Answer{"down": false, "strides": "dense", "max_members": 9, "max_rank": 255, "ops": []string{"gather"}, "unsigned": true}
 	strict := declaring("route select point run", keys, func(r Request) (Answer, error) {
 		answer, err := Model(r)
-		got, isTile := answer["tile"].(model.Tile)
 		if r.Tiling != "" || r.Group().Down.Len() > 0 || r.size() > 9 || highest(*r.Tile) > 255 || !isRowMajor(*r.Tile) ||
-			r.Op != "" && r.Op != "gather" || r.Rank != nil && *r.Rank > 255 || err == nil && isTile && !isRowMajor(got) {
+			r.Op != "" && r.Op != "gather" || r.Rank != nil && *r.Rank > 255 || r.hasNegative() {
 			panic("not declared")
 		}
 		return answer, err

@@ -16,7 +16,7 @@ func selectTopic() *topic {
 	return &topic{
 		name: "select", laws: []spec.Law{spec.TileSelect},
 		answer: answerSelect, judge: judge.selection, flaw: selectFlaw, validate: validateSelect,
-		small: smallSelects, sample: sampleSelect, samples: 1500, simpler: simplerSelects,
+		small: smallSelects, sample: sampleSelect, samples: 1500, simpler: simplerSelects, everyday: everydaySelects,
 	}
 }
 
@@ -58,6 +58,25 @@ func selectFlaw(r Request) string {
 	note("a negative step", *r.Step < 0)
 	note("a stride past 2^62", exists && *r.Step > 0 && r.Tile.Strides()[*r.Dim] > (model.RankLimit-1) / *r.Step)
 	return strings.Join(flaws, " and ")
+}
+
+// clamped reads a selection's range as Python reads a slice: a negative bound counts from the end, and both are
+// cut to the size. If that does not make the selection lawful, it is returned as it is.
+func clamped(r Request) Request {
+	if *r.Dim < 0 || *r.Dim >= r.Tile.Dims() {
+		return r
+	}
+	size := r.Tile.Sizes()[*r.Dim]
+	cut := func(bound int) int {
+		if bound < 0 {
+			return max(bound+size, 0)
+		}
+		return min(bound, size)
+	}
+	if lawful := selectOf(*r.Tile, *r.Dim, cut(*r.Begin), cut(*r.End), *r.Step); lawful.flaw() == "" {
+		return lawful
+	}
+	return r
 }
 
 func (j judge) selection(r Request, reply *adapter.Reply) spec.Findings {

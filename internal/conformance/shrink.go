@@ -7,13 +7,14 @@ import (
 	"strings"
 
 	"github.com/tilecheck/tilecheck/gen"
-	"github.com/tilecheck/tilecheck/spec"
 )
 
 // What shrinking one fault may cost.
 const (
 	maxShrinkTries    = 6000
 	maxShrinkRestarts = 150
+	// maxShrinkMembers bounds the members of all the large requests that are tried.
+	maxShrinkMembers = 1 << 22
 )
 
 // weight orders requests from simple to complex. Shrinking only goes down it, and so ends.
@@ -66,6 +67,7 @@ func (s *faultFinder) shrinkInClass(o outcome, way signature) outcome {
 
 func (s *faultFinder) shrinkBy(o outcome, way signature, may func(from, to Request) bool) outcome {
 	tried, restartsBefore := map[string]bool{}, s.Restarts
+	largeMembers := 0
 	candidates := func(r Request) iter.Seq[Request] {
 		return func(yield func(Request) bool) {
 			weight := s.weight(r)
@@ -75,6 +77,9 @@ func (s *faultFinder) shrinkBy(o outcome, way signature, may func(from, to Reque
 				}
 				if !may(r, c) || slices.Compare(s.weight(c), weight) >= 0 ||
 					c.stream() != way.stream || !s.allows(c) {
+					continue
+				}
+				if c.isLarge() && largeMembers > maxShrinkMembers {
 					continue
 				}
 				if s.classifies() && !r.hasFeaturesOf(c) {
@@ -90,6 +95,9 @@ func (s *faultFinder) shrinkBy(o outcome, way signature, may func(from, to Reque
 		}
 	}
 	gen.Shrink(o.Request, candidates, func(c Request) bool {
+		if c.isLarge() {
+			largeMembers += c.size()
+		}
 		again := s.try(c)
 		if !s.shows(again, way) {
 			return false
@@ -107,7 +115,7 @@ func (s *faultFinder) retry(o outcome, way signature) *outcome {
 	if o.Lost {
 		tries = 2
 	}
-	if way.law == spec.ConformTimely || way.variant == "oversized line" {
+	if way.isSlow() || o.Request.isLarge() {
 		tries = 1
 	}
 	s.HangUp(0)

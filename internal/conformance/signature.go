@@ -12,6 +12,18 @@ type signature struct {
 	stream  string
 	law     spec.Law
 	variant string
+	reason  reason
+}
+
+// withAnyReason is the signature of the same failure, whatever its text.
+func (way signature) withAnyReason() signature {
+	way.reason = noReason
+	return way
+}
+
+// isSlow reports whether each try costs a timeout, or as much.
+func (way signature) isSlow() bool {
+	return way.law == spec.ConformTimely || way.variant == "oversized line"
 }
 
 // subject tells apart the faults of one law.
@@ -24,8 +36,14 @@ func (way signature) subject() string {
 
 // signatureOf keeps a finding's kind only where another kind means another cause. A wrong selection,
 // for instance, has the wrong count on some inputs and the wrong members on others.
-func signatureOf(r Request, f spec.Finding) signature {
-	way := signature{stream: r.stream(), law: f.Law}
+func signatureOf(o outcome, f spec.Finding) signature {
+	way := signature{stream: o.Request.stream(), law: f.Law}
+	switch {
+	case f.Law == spec.ConformNoCrash && f.Kind == "panic":
+		way.reason = reasonIn(o, "panic")
+	case f.Law == spec.ConformAccepts, f.Law == spec.LayoutAnswers && isRefusedLayout(o):
+		way.reason = reasonIn(o, "error")
+	}
 	switch {
 	case f.Law == spec.ConformNoCrash, f.Law == spec.ConformWellFormed:
 		way.variant = string(f.Kind)
@@ -38,6 +56,9 @@ func signatureOf(r Request, f spec.Finding) signature {
 // class describes a failing request by what shrinking could not take from it. Known failures are
 // matched by class, so that one that needs a rank down does not excuse one that needs none.
 func (way signature) class(r Request) string {
+	if way.stream == afterLastReply {
+		return way.subject()
+	}
 	return strings.Join(append([]string{way.subject()}, r.features()...), ", ")
 }
 

@@ -10,16 +10,46 @@ import (
 type tally struct {
 	// cases counts the replies that each law was held to.
 	cases    map[spec.Law]int64
-	broken   map[spec.Law]bool
+	broken   map[spec.Law]*breach
 	failures map[signature]int64
 	// lawful counts the lawful requests that were judged. Without one, right refusals prove nothing.
 	lawful, unsupported int64
 	// doubt says why a law that nothing broke may still not hold.
 	doubt string
+	// leftOut says which requests were not made because the process was lost too often.
+	leftOut string
+	// unheld counts the refusals of requests whose answer is a tile that the implementation does not take.
+	unheld int64
+}
+
+// A breach is the first case that broke a law, and the signatures of all that did.
+type breach struct {
+	request Request
+	unit    int
+	ways    []signature
+}
+
+// addBreaks notes each law that an outcome breaks, even in passing.
+func (t *tally) addBreaks(o outcome, ways []signature, unit int) {
+	for _, f := range o.Findings {
+		if f.Unsure {
+			continue
+		}
+		for _, law := range append([]spec.Law{f.Law}, f.Breaks...) {
+			if t.broken[law] == nil {
+				t.broken[law] = &breach{request: o.Request, unit: unit}
+			}
+			for _, way := range ways {
+				if !slices.Contains(t.broken[law].ways, way) {
+					t.broken[law].ways = append(t.broken[law].ways, way)
+				}
+			}
+		}
+	}
 }
 
 func newTally() *tally {
-	return &tally{cases: map[spec.Law]int64{}, broken: map[spec.Law]bool{}, failures: map[signature]int64{}}
+	return &tally{cases: map[spec.Law]int64{}, broken: map[spec.Law]*breach{}, failures: map[signature]int64{}}
 }
 
 // tallies holds a tally for each type of request.
@@ -46,10 +76,6 @@ func (t *tally) add(o outcome, laws []spec.Law) {
 	for _, f := range o.Findings {
 		if f.Unsure {
 			t.doubt = f.Message
-			continue
-		}
-		for _, law := range append([]spec.Law{f.Law}, f.Breaks...) {
-			t.broken[law] = true
 		}
 	}
 	for _, law := range slices.Concat(protocolLaws, laws) {

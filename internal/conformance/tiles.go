@@ -17,6 +17,18 @@ func isRowMajor(tile model.Tile) bool {
 	return slices.Equal(tile.Strides(), denseStrides(tile.Sizes()))
 }
 
+// nests reports whether each of a tile's strides divides the next larger one.
+func nests(tile model.Tile) bool {
+	strides := tile.Strides()
+	slices.Sort(strides)
+	for i := 1; i < len(strides); i++ {
+		if strides[i-1] == 0 || strides[i]%strides[i-1] != 0 {
+			return false
+		}
+	}
+	return true
+}
+
 // isSliced reports whether a tile is anything but its shape's own.
 func isSliced(tile model.Tile) bool { return tile.Root() > 0 || !isRowMajor(tile) }
 

@@ -30,6 +30,11 @@ type topic struct {
 	// sample draws one case, and a default run draws samples of them.
 	sample  func(hello, dice) Request
 	samples int
+	// cluster draws a case over hosts and GPUs, and a default run draws clusters of them. It is optional.
+	cluster  func(hello, dice) Request
+	clusters int
+	// everyday lists cases that a user would recognise, to show beside the smallest. It is optional.
+	everyday func(hello) []example
 	// simpler yields neighbours of a request for the shrinker, which drops those that are not lighter.
 	simpler func(hello, Request) iter.Seq[Request]
 }
@@ -88,8 +93,8 @@ func (r Request) stream() string {
 	return name
 }
 
-// maxJudgedMembers bounds a request that a user passes back in.
-const maxJudgedMembers = 1 << 20
+// MaxJudgedMembers bounds every request, even one that a user passes back in.
+const MaxJudgedMembers = 1 << 20
 
 // Validate refuses a request whose answer cannot be judged.
 func (r Request) Validate() error {
@@ -99,8 +104,8 @@ func (r Request) Validate() error {
 		return fmt.Errorf("%.40q is not a type of request", r.Type)
 	case (r.Tile == nil) != (r.Type == "layout"):
 		return errors.New(`every type of request but layout needs a "tile"`)
-	case r.size() > maxJudgedMembers:
-		return fmt.Errorf("the request is past the limit of %s members", words.Limit(maxJudgedMembers))
+	case r.size() > MaxJudgedMembers:
+		return fmt.Errorf("the request is past the limit of %s members", words.Limit(MaxJudgedMembers))
 	}
 	if t.validate != nil {
 		if err := t.validate(r); err != nil {
