@@ -47,12 +47,14 @@ func init() {
 	var checker commands.Checker
 	cmd := &cobra.Command{
 		Use:   "check FILE...",
-		Short: "Check schedules, traces and programs from anywhere",
+		Short: "Check schedules, traces, programs, cast logs and hung jobs",
 		Long: `Check schedules (JSON, JSON Lines, CSV, TSV), Open MPI .prof files or their folder, traces,
-programs and MSCCL XML. Find who made a job hang from a folder of PyTorch flight-recorder dumps,
-NCCL logs or job logs. "-" is standard input. Flags override a file's own keys.`,
+programs, MSCCL XML, and the cast logs of an actor mesh. Find who made a job hang from a folder
+of PyTorch flight-recorder dumps, NCCL logs or job logs. "-" is standard input. Flags override
+a file's own keys.`,
 		Example: `  tilecheck check plan.json
   tilecheck check dumps/
+  tilecheck check logs/
   tilecheck check --ranks 8 --op reduce --root 2 edges.csv
   tilecheck check --op broadcast --root 0 profiles/`,
 		Args: cobra.MinimumNArgs(1),

@@ -41,6 +41,9 @@ func claims(file *files.File) bool { return survey(bytes.NewReader(file.Head()))
 
 // Holds reports whether a file is part of a cast log, however much other text comes first. It reads a pipe to its end.
 func Holds(file *files.File) bool {
+	if bytes.IndexByte(file.LogHead(), 0) >= 0 {
+		return false // it is no text, and its first line may have no end
+	}
 	stream, err := file.Open()
 	if err != nil {
 		return false

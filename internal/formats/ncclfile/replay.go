@@ -101,8 +101,11 @@ func newReplay(logs []*logFile) *replay {
 				r.early[who] = append(r.early[who], rec.shape)
 			}
 		}
+		if log.damage == "" {
+			continue
+		}
 		for _, d := range r.devices {
-			if log.damage != "" && d.log.File == log.name {
+			if d.log.File == log.name {
 				d.log.Damage = log.damage
 			}
 		}
