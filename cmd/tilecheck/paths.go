@@ -67,7 +67,7 @@ func guardOutputs(cmd *cobra.Command, inputs, outputs []namedPath) error {
 		info, err := os.Stat(out.path)
 		exists := err == nil
 		for _, in := range inputs {
-			if exists && reads(cmd, in.path, out.path, info) {
+			if exists && !refreshes(out, in) && reads(cmd, in.path, out.path, info) {
 				return fmt.Errorf("%v would overwrite %s: write to another file", out, describeInput(in))
 			}
 		}
@@ -79,6 +79,11 @@ func guardOutputs(cmd *cobra.Command, inputs, outputs []namedPath) error {
 		}
 	}
 	return nil
+}
+
+// refreshes reports whether an output is meant to replace an input, as a list of known failures is brought up to date.
+func refreshes(out, in namedPath) bool {
+	return out.flag == "write-known-failures" && in.flag == "known-failures"
 }
 
 func describeInput(in namedPath) string {
