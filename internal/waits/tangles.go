@@ -1,26 +1,28 @@
 package waits
 
+import "slices"
+
 // Tangles returns each largest set of two or more nodes that all wait for one another, directly or not.
-// The nodes are the positions in waitsFor. Where [Causes] gives some cycles of a tangle, this gives it whole.
+// The nodes count from 0. Where [Causes] gives some cycles of a tangle, this gives it whole.
 // It is Tarjan's search for strongly connected components, without recursion.
-func Tangles(waitsFor [][]int) [][]int {
+func Tangles[Node ~int | ~int32](nodes int, waitsFor func(Node) []Node) [][]Node {
 	const unvisited, placed = 0, -1
 	var (
-		tangles [][]int
+		tangles [][]Node
 		// order numbers the nodes from 1 as they are reached, and low is the lowest order that each leads back to.
-		order = make([]int, len(waitsFor))
-		low   = make([]int, len(waitsFor))
+		order = make([]int, nodes)
+		low   = make([]int, nodes)
 		// tried counts the waits of each node that were followed, and openAt is its position in open.
-		tried   = make([]int, len(waitsFor))
-		openAt  = make([]int, len(waitsFor))
-		open    []int
+		tried   = make([]int, nodes)
+		openAt  = make([]int, nodes)
+		open    []Node
 		reached int
 	)
-	for start := range waitsFor {
+	for start := Node(0); int(start) < nodes; start++ {
 		if order[start] != unvisited {
 			continue
 		}
-		for path := []int{start}; len(path) > 0; {
+		for path := []Node{start}; len(path) > 0; {
 			node := path[len(path)-1]
 			if order[node] == unvisited {
 				reached++
@@ -29,8 +31,8 @@ func Tangles(waitsFor [][]int) [][]int {
 				openAt[node] = len(open)
 				open = append(open, node)
 			}
-			if tried[node] < len(waitsFor[node]) {
-				next := waitsFor[node][tried[node]]
+			if awaited := waitsFor(node); tried[node] < len(awaited) {
+				next := awaited[tried[node]]
 				if order[next] == unvisited {
 					path = append(path, next)
 					continue
@@ -51,7 +53,7 @@ func Tangles(waitsFor [][]int) [][]int {
 				order[member] = placed
 			}
 			if len(component) > 1 {
-				tangles = append(tangles, append([]int(nil), component...))
+				tangles = append(tangles, slices.Clone(component))
 			}
 		}
 	}

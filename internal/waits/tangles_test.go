@@ -14,7 +14,7 @@ func TestTanglesAreTheNodesThatReachOneAnother(t *testing.T) {
 			waitsFor[node] = append(waitsFor[node], random.IntN(len(waitsFor)))
 		}
 		tangleOf := map[int]int{}
-		for i, tangle := range Tangles(waitsFor) {
+		for i, tangle := range Tangles(len(waitsFor), func(node int) []int { return waitsFor[node] }) {
 			for _, node := range tangle {
 				tangleOf[node] = i + 1
 			}

@@ -11,7 +11,7 @@ import (
 
 // cycles finds the ranks that wait for one another, and blames those that stand out.
 func (g *graph) cycles() (causes []*cause) {
-	for _, nodes := range waits.Tangles(g.waitsFor) {
+	for _, nodes := range waits.Tangles(len(g.waitsFor), func(node int) []int { return g.waitsFor[node] }) {
 		slices.Sort(nodes)
 		c := &cause{law: spec.JobFinishes, kind: kindCycle, nodes: nodes}
 		for _, node := range nodes {
