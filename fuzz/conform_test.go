@@ -3,6 +3,7 @@ package fuzz
 import (
 	"bytes"
 	"encoding/json"
+	"slices"
 	"testing"
 
 	"github.com/tilecheck/tilecheck/internal/conformance"
@@ -22,6 +23,7 @@ func FuzzConformance(f *testing.F) {
 		`{"type":"reshape",` + tile + `,"limit":2}`:                                                        `{"error":"no"}`,
 		`{"type":"run","op":"allreduce","tile":{"sizes":[2]},"tiling":"block","inputs":[[0,"a"],[1,"b"]]}`: `{"result":[[0,"ab"],[1,"ba"]]}`,
 		`{"type":"layout","op":"composition","a":"(4,2):(1,8)","b":"2:2"}`:                                 `{"result":"2:2","offsets":[0,2]}`,
+		`{"type":"program","op":"scan","ranks":1,"count":1}`:                                               `{"programs":[{"rank":0,"steps":[{"do":"copy","src":"input[0]","dst":"output[0]"}]}]}`,
 	} {
 		f.Add(request, reply)
 	}
@@ -29,7 +31,7 @@ func FuzzConformance(f *testing.F) {
 		entry := `{"law":"cast/ingress","class":"route","request":` + request + "}"
 		_, _ = conformance.ReadKnownFailures(files.Source{Name: "known", Text: []byte(entry)})
 		r, err := conformance.ParseRequest(request)
-		if err != nil || r.Tile != nil && r.Tile.Len() > 4096 {
+		if err != nil || r.Tile != nil && r.Tile.Len() > 4096 || r.Type == "program" && isLargeCall(r) {
 			return
 		}
 		options := conformance.Options{Level: conformance.Exact, Case: &r}
@@ -49,4 +51,9 @@ func FuzzConformance(f *testing.F) {
 			return answer, nil
 		}), options)
 	})
+}
+
+func isLargeCall(r conformance.Request) bool {
+	call := testkit.Must(r.Call())
+	return call.Members.Len() > 16 || slices.Max(slices.Concat(append(call.Matrix, call.Counts, []int{call.Count})...)) > 64
 }

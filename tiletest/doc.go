@@ -1,8 +1,9 @@
-// Package tiletest puts your own router or tiling under tilecheck's laws from a Go test, as
-// testing/fstest does for a file system. Each takes one call from a test and one from a fuzz target,
-// and a failure is shrunk to a small case before it is reported.
+// Package tiletest puts your own router, tiling or algorithm under tilecheck's laws from a Go test, as
+// testing/fstest does for a file system. Each takes one call, and a failure is shrunk to a small case
+// before it is reported.
 //
 // Most people need only:
 //   - [TestRouter] or [FuzzRouter], for a function that plans a broadcast;
-//   - [TestTiling] or [FuzzTiling], for a tiling.
+//   - [TestTiling] or [FuzzTiling], for a tiling;
+//   - [TestAlgorithm], for a function that writes a collective's program.
 package tiletest

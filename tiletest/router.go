@@ -31,6 +31,8 @@ type settings struct {
 	sampleUpTo int
 	noFailures bool
 	limits     conformance.Limits
+	// algorithm is the keys of hello that are about programs.
+	algorithm conformance.Answer
 }
 
 // Seed chooses the sampled cases of a test. Without it they are the same on every run.
@@ -57,7 +59,7 @@ func MaxFanOut(most int) Option { return func(s *settings) { s.limits.FanOut = m
 func NoFailures() Option { return func(s *settings) { s.noFailures = true } }
 
 func settingsOf(options []Option) settings {
-	s := settings{seed: sweep.DefaultSeed, maxMembers: model.MaxEnumerated}
+	s := settings{seed: sweep.DefaultSeed, maxMembers: model.MaxEnumerated, algorithm: conformance.Answer{}}
 	for _, option := range options {
 		option(&s)
 	}
@@ -91,9 +93,19 @@ func (s settings) checkRouter(t testing.TB, router Router, options conformance.O
 	if s.sampleUpTo > conformance.MostByDefault {
 		options.Timeout = time.Minute
 	}
-	found, err := conformance.Run(t.Context(), conformance.Handler(handler), options)
+	conform(t, handler, options)
+}
+
+// conform tests an implementation in this process.
+func conform(t testing.TB, handler conformance.Handler, options conformance.Options) {
+	t.Helper()
+	found, err := conformance.Run(t.Context(), handler, options)
 	if err != nil {
 		t.Errorf("tilecheck: %v", err)
+		return
+	}
+	if found.Verdict == spec.Inconclusive {
+		t.Errorf("tilecheck cannot tell: some laws are open, or no case was answered")
 	}
 	for _, note := range found.Notes {
 		t.Logf("tilecheck: %s", note)

@@ -100,7 +100,8 @@ func (r Request) classes() gen.Classes {
 // WriteVectors writes the cases of a default run, each with the model's answer, as JSON Lines.
 func WriteVectors(w io.Writer, options sweep.Options) error {
 	j := judge{hello: must(readHello(must(adapter.ParseHello(Handler(Model).reply([]byte(adapter.Hello)))))), level: Exact}
-	chosen := j.topicsFor(options.Laws)
+	// No implementation could be compared with the model's programs.
+	chosen := slices.DeleteFunc(j.topicsFor(options.Laws), func(t *topic) bool { return t.name == "program" })
 	if len(chosen) == 0 {
 		return check.ErrNoLaw
 	}

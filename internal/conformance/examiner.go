@@ -22,7 +22,7 @@ type examiner struct {
 
 func newExaminer(ctx context.Context, peer adapter.Peer, options Options) *examiner {
 	e := &examiner{}
-	e.judge = judge{level: cmp.Or(options.Level, Contract), ask: e.lawfulReply}
+	e.judge = judge{ctx: ctx, level: cmp.Or(options.Level, Contract), ask: e.lawfulReply}
 	e.Client = adapter.NewClient[Request](ctx, peer, options.Timeout, func(reply *adapter.Reply) error {
 		declared, err := readHello(reply)
 		if e.Restarts == 0 { // the cases were chosen by the first handshake

@@ -24,6 +24,7 @@ type hello struct {
 	limits     Limits
 	// unsigned says that no argument can be negative, and clamp that select cuts a range to size as Python does.
 	unsigned, clamp bool
+	algorithm
 	// ignored lists the names in it that this version does not know.
 	ignored []string
 }
@@ -48,6 +49,11 @@ func readHello(r *adapter.Reply) (hello, error) {
 		"max_fan_out":  func(v adapter.Value) { h.limits.FanOut = readBound(r, v, 1) },
 		"unsigned":     func(v adapter.Value) { r.Decode(v, &h.unsigned, "true or false") },
 		"clamp":        func(v adapter.Value) { r.Decode(v, &h.clamp, "true or false") },
+	}
+	if slices.Contains(h.requests, "program") {
+		h.readAlgorithm(r)
+		h.ops = slices.DeleteFunc(slices.Clone(h.collectives), func(op string) bool { return !isCollective(op) })
+		delete(optional, "ops")
 	}
 	for _, key := range sortedKeys(optional) {
 		if v := r.Get(key); v.Given() {
@@ -93,6 +99,7 @@ func (h hello) allows(r Request) bool {
 		r.Type == "run" && !slices.Contains(h.ops, r.Op),
 		r.Down != nil && r.Down.Len() > 0 && !h.down,
 		r.Rank != nil && *r.Rank > h.maxRank,
+		r.Type == "program" && !h.allowsProgram(r),
 		h.unsigned && r.hasNegative(),
 		r.Tiling != "" && !slices.Contains(h.tilings, r.Tiling) && !slices.Contains(h.tilings, tilingFamily(r.Tiling)):
 		return false

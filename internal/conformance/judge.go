@@ -1,6 +1,8 @@
 package conformance
 
 import (
+	"context"
+
 	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/check/geometry"
 	"github.com/tilecheck/tilecheck/internal/words"
@@ -11,12 +13,17 @@ import (
 type judge struct {
 	hello
 	level Level
+	// ctx ends the checking of a program.
+	ctx context.Context
 	// ask puts a further question to the implementation. It returns nil unless the answer obeys the laws.
 	ask func(Request) *adapter.Reply
 }
 
 // lawsOf lists the laws that the replies of a topic are held to.
 func (j judge) lawsOf(t *topic) []spec.Law {
+	if t.name == "program" {
+		return j.laws()
+	}
 	var laws []spec.Law
 	for _, law := range t.laws {
 		if j.promises(law) {
@@ -39,6 +46,9 @@ var protocolLaws = []spec.Law{spec.ConformNoCrash, spec.ConformTimely, spec.Conf
 
 // checks reports whether a law has anything to say of a request.
 func checks(law spec.Law, r Request) bool {
+	if r.Type == "program" && law.Family() != "conform" {
+		return checksProgram(law, r)
+	}
 	switch law {
 	case spec.TilingFanOut, spec.TilingDepth:
 		return r.Tiling != "" && r.Group().Down.Len() == 0 && (tilingFamily(r.Tiling) == "fanout") == (law == spec.TilingFanOut)

@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
@@ -29,6 +30,10 @@ type knownFailure struct {
 	// reason, if set, is the only text that the entry excuses. In the file it comes last in the class.
 	reason reason
 }
+
+// programPrefix comes before the whole request at the end of a program's class, since the file's own requests
+// have no keys for a call.
+const programPrefix = "; asked as "
 
 // storedClass is the class as the file has it.
 func (entry knownFailure) storedClass() string {
@@ -54,6 +59,9 @@ func ParseRequest(text string) (Request, error) {
 	if r.Type == "route" || r.Type == "run" {
 		r.Order, r.Down = cmp.Or(r.Order, "bfs"), cmp.Or(r.Down, &model.RankSet{})
 	}
+	if r.Type == "program" {
+		r = r.withProgramDefaults()
+	}
 	return r, r.Validate()
 }
 
@@ -63,6 +71,10 @@ func ReadKnownFailures(source files.Source) (*KnownFailures, error) {
 	err := knownfile.Read(source, func(entry knownfile.Entry) error {
 		if entry.Law.Statement() == "" {
 			return fmt.Errorf("%.60q is not a law", entry.Law)
+		}
+		if class, request, found := strings.Cut(entry.Class, programPrefix); found {
+			entry.Class = class
+			entry.Request = json.RawMessage(request)
 		}
 		class, why, err := cutReason(entry.Class)
 		if err != nil {
@@ -88,6 +100,10 @@ func (k *KnownFailures) Write(w io.Writer) error {
 	var entries []knownfile.Entry
 	for _, entry := range k.entries {
 		entry.Class = entry.storedClass()
+		if entry.request.Type == "program" {
+			entry.Class += programPrefix + entry.request.String()
+			entry.Request = check.JSON(Request{Type: "program", Op: entry.request.Op})
+		}
 		entries = append(entries, entry.Entry)
 	}
 	return knownfile.Write(w, entries)

@@ -32,6 +32,13 @@ type Request struct {
 	A      string         `json:"a,omitempty"`
 	B      string         `json:"b,omitempty"`
 	N      *int           `json:"n,omitempty"`
+
+	Ranks      *int            `json:"ranks,omitempty"`
+	Root       *model.Rank     `json:"root,omitempty"`
+	Count      *int            `json:"count,omitempty"`
+	Counts     json.RawMessage `json:"counts,omitempty"`
+	InPlace    *bool           `json:"in_place,omitempty"`
+	Parameters parameters      `json:"parameters,omitzero"`
 }
 
 // Answer is the keys of a reply, apart from its id.

@@ -22,8 +22,9 @@ const (
 	blankReason reason = "(no text)"
 	// otherReasons stands for every text of a way to fail past the first maxReasons, and for texts that vary.
 	otherReasons reason = "(other texts)"
-	maxReasons          = 12
 )
+
+const maxReasons = 12
 
 var (
 	// An address or an id is masked whole, and any other number apart from its word.

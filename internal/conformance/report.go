@@ -65,6 +65,9 @@ func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Res
 	for _, law := range s.Laws.Among(laws) {
 		result := s.result(law, subject)
 		result.Verdict, result.Cases = spec.Skipped, t.cases[law]
+		if subject == "program" {
+			result.Bound = s.bound()
+		}
 		treeless := len(s.tilings) == 0 && (subject == "route" || subject == "run") && !checks(law, Request{Order: "bfs"})
 		switch {
 		case t.broken[law] != nil || s.Case != nil && !checks(law, *s.Case) && !treeless:
@@ -131,7 +134,12 @@ func (s *session) faultResult(f fault) spec.Result {
 	if f.law.Family() == "cast" {
 		result.Figure = figure.Schedule(readSchedule(f.Reply, f.Request.Group()), findings)
 	}
-	result.Findings = append(findings, f.Evidence(f.law)...)
+	if f.Request.Type == "program" && f.law.Family() != "conform" {
+		if _, draw := s.checkProgram(f.Request, f.Reply); draw != nil {
+			result.Figure = draw(f.law)
+		}
+	}
+	result.Findings = slices.Concat(findings, counted.failingSizes(f), f.Evidence(f.law))
 	result.Message = result.Findings.String()
 	return result
 }

@@ -182,6 +182,9 @@ func (s *session) takeUp(o outcome, unit int) {
 	}
 	ways := s.signatures(o)
 	counted.addBreaks(o, ways, unit)
+	if o.Request.Type == "program" && s.Case == nil && !o.Unasked && !o.Unsupported {
+		counted.addSizes(o.Request, ways)
+	}
 	s.noteSeenTogether(ways)
 	for _, way := range ways {
 		counted.failures[way]++

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 
 	"github.com/tilecheck/tilecheck/internal/adapter"
 	"github.com/tilecheck/tilecheck/internal/check"
@@ -22,16 +23,18 @@ func Model(r Request) (Answer, error) {
 		for _, t := range topics() {
 			names = append(names, t.name)
 		}
-		return Answer{
+		answer := Answer{
 			"name": "tilecheck", "requests": names, "tilings": []string{"block", "bisection", "fanout"},
 			"down": true, "fold": "preorder",
-		}, nil
+		}
+		maps.Copy(answer, standardHello())
+		return answer, nil
 	}
 	t := topicOf(r.Type)
 	switch {
 	case t == nil:
 		return Answer{"unsupported": true}, nil
-	case r.Tile == nil && r.Type != "layout":
+	case r.Tile == nil && r.needsTile():
 		return nil, errors.New(`"tile" is missing`)
 	}
 	return t.answer(r)

@@ -19,6 +19,9 @@ const (
 
 // weight orders requests from simple to complex. Shrinking only goes down it, and so ends.
 func (h hello) weight(r Request) []int {
+	if r.Type == "program" {
+		return programWeight(r)
+	}
 	arguments := 0
 	for _, n := range []*int{r.Dim, r.Begin, r.End, r.Step, r.Limit, r.N} {
 		if n != nil {
@@ -79,9 +82,6 @@ func (s *faultFinder) shrinkBy(o outcome, way signature, may func(from, to Reque
 					c.stream() != way.stream || !s.allows(c) {
 					continue
 				}
-				if c.isLarge() && largeMembers > maxShrinkMembers {
-					continue
-				}
 				if s.classifies() && !r.hasFeaturesOf(c) {
 					continue // or a known failure that needs the feature would excuse a case without it
 				}
@@ -96,6 +96,9 @@ func (s *faultFinder) shrinkBy(o outcome, way signature, may func(from, to Reque
 	}
 	gen.Shrink(o.Request, candidates, func(c Request) bool {
 		if c.isLarge() {
+			if largeMembers > maxShrinkMembers {
+				return false
+			}
 			largeMembers += c.size()
 		}
 		again := s.try(c)

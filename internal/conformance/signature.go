@@ -64,6 +64,9 @@ func (way signature) class(r Request) string {
 
 // features lists what a request has that a fault may depend on.
 func (r Request) features() (parts []string) {
+	if r.Type == "program" {
+		return r.programFeatures()
+	}
 	note := func(feature string, has bool) {
 		if has {
 			parts = append(parts, feature)

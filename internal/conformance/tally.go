@@ -3,6 +3,7 @@ package conformance
 import (
 	"slices"
 
+	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -20,6 +21,9 @@ type tally struct {
 	leftOut string
 	// unheld counts the refusals of requests whose answer is a tile that the implementation does not take.
 	unheld int64
+	// judgedRanks holds the sizes of the programs of each stream, and failingRanks of those that fail in each way.
+	judgedRanks  map[string]*model.RankSet
+	failingRanks map[signature]*model.RankSet
 }
 
 // A breach is the first case that broke a law, and the signatures of all that did.
@@ -49,7 +53,10 @@ func (t *tally) addBreaks(o outcome, ways []signature, unit int) {
 }
 
 func newTally() *tally {
-	return &tally{cases: map[spec.Law]int64{}, broken: map[spec.Law]*breach{}, failures: map[signature]int64{}}
+	return &tally{
+		cases: map[spec.Law]int64{}, broken: map[spec.Law]*breach{}, failures: map[signature]int64{},
+		judgedRanks: map[string]*model.RankSet{}, failingRanks: map[signature]*model.RankSet{},
+	}
 }
 
 // tallies holds a tally for each type of request.

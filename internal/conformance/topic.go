@@ -43,7 +43,7 @@ var allTopics []*topic
 
 // The topics refer to Model, which refers to them, so they cannot be a variable's initial value.
 func init() {
-	allTopics = []*topic{routeTopic(), selectTopic(), pointTopic(), reshapeTopic(), runTopic(), layoutTopic()}
+	allTopics = []*topic{routeTopic(), selectTopic(), pointTopic(), reshapeTopic(), runTopic(), layoutTopic(), programTopic()}
 }
 
 func topics() []*topic { return allTopics }
@@ -102,8 +102,10 @@ func (r Request) Validate() error {
 	switch {
 	case t == nil:
 		return fmt.Errorf("%.40q is not a type of request", r.Type)
-	case (r.Tile == nil) != (r.Type == "layout"):
-		return errors.New(`every type of request but layout needs a "tile"`)
+	case (r.Tile != nil) != r.needsTile():
+		return errors.New(`every type of request but layout and program needs a "tile"`)
+	case r.Type == "program":
+		return t.validate(r) // the model need not have the algorithm
 	case r.size() > MaxJudgedMembers:
 		return fmt.Errorf("the request is past the limit of %s members", words.Limit(MaxJudgedMembers))
 	}
@@ -118,8 +120,13 @@ func (r Request) Validate() error {
 	return nil
 }
 
+func (r Request) needsTile() bool { return r.Type != "layout" && r.Type != "program" }
+
 // size is the number of members, or of a layout's elements.
 func (r Request) size() int {
+	if r.Type == "program" {
+		return *r.Ranks
+	}
 	if r.Tile == nil {
 		size, _, _ := layoutMeasures(r)
 		return size

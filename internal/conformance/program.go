@@ -1,0 +1,240 @@
+package conformance
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/tilecheck/tilecheck/internal/adapter"
+	"github.com/tilecheck/tilecheck/internal/check"
+	"github.com/tilecheck/tilecheck/internal/formats/programfile"
+	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/model/program"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// The laws of programs depend on what is declared, so the topic lists none.
+func programTopic() *topic {
+	return &topic{
+		name: "program", answer: answerProgram, judge: judge.program, validate: validateProgram,
+		small: smallPrograms, sample: sampleProgram, samples: 100, simpler: simplerPrograms,
+	}
+}
+
+// parameters gives each of an algorithm's parameters a value, which is any JSON.
+type parameters map[string]json.RawMessage
+
+// algorithm is what hello declares of the programs that an implementation writes.
+type algorithm struct {
+	// collectives are spelt as the implementation spells them.
+	collectives []string
+	operator    spec.Operator
+	// buffer is how many messages a connection holds, or unbounded.
+	buffer          int
+	rounds          int
+	inPlace, uneven bool
+	// settings lists every combination of the parameters' values. Without parameters it has one, which is empty.
+	settings []parameters
+}
+
+const (
+	unbounded   = -1
+	maxSettings = 256
+	maxRounds   = 64
+)
+
+func isAnyCollective(name string) bool {
+	op, err := model.ParseCollective(name)
+	return err == nil && op != model.Custom
+}
+
+// readAlgorithm reads the keys of hello that are about programs.
+func (h *hello) readAlgorithm(r *adapter.Reply) {
+	a := algorithm{buffer: unbounded, rounds: 1, settings: []parameters{{}}}
+	a.collectives = h.known(adapter.ListOf(r, r.Get("ops"), r.Text), isAnyCollective)
+	if len(a.collectives) == 0 {
+		r.Complain(r.Get("ops"), "a list of collectives such as allreduce")
+	}
+	if v := r.Get("operator"); v.Given() {
+		a.operator, _ = spec.ParseOperator(r.OneOf(v, "float", "exact", "ordered")) // OneOf complains of any other
+	}
+	if v := r.Get("buffer"); v.Given() && string(v.Text) != `"unbounded"` {
+		a.buffer = readBound(r, v, 0)
+	}
+	if v := r.Get("rounds"); v.Given() {
+		a.rounds = r.Whole(v)
+		if a.rounds < 1 || a.rounds > maxRounds {
+			r.Complain(v, fmt.Sprint("a number from 1 to ", maxRounds))
+		}
+	}
+	if v := r.Get("in_place"); v.Given() {
+		r.Decode(v, &a.inPlace, "true or false")
+	}
+	if v := r.Get("uneven"); v.Given() {
+		r.Decode(v, &a.uneven, "true or false")
+	}
+	if v := r.Get("parameters"); v.Given() {
+		a.settings = readSettings(r, v)
+	}
+	h.algorithm = a
+}
+
+func readSettings(r *adapter.Reply, v adapter.Value) []parameters {
+	var values map[string][]json.RawMessage
+	if json.Unmarshal(v.Text, &values) != nil {
+		r.Complain(v, `an object of lists such as {"radix": [2, 3]}`)
+	}
+	settings := []parameters{{}}
+	for _, name := range sortedKeys(values) {
+		if count := len(settings) * len(values[name]); count == 0 || count > maxSettings {
+			r.Complain(v, fmt.Sprintf("a choice of 1 to %d combinations", maxSettings))
+			break
+		}
+		var longer []parameters
+		for _, setting := range settings {
+			for _, value := range values[name] {
+				extended := maps.Clone(setting)
+				extended[name] = check.JSON(value)
+				longer = append(longer, extended)
+			}
+		}
+		settings = longer
+	}
+	return settings
+}
+
+func (h hello) allowsProgram(r Request) bool {
+	return slices.Contains(h.collectives, r.Op) && (h.inPlace || !*r.InPlace) && (h.uneven || r.Counts == nil)
+}
+
+// withProgramDefaults fills in the keys of a program request that a user may leave out.
+func (r Request) withProgramDefaults() Request {
+	r.Root = cmp.Or(r.Root, new(model.Rank))
+	r.InPlace = cmp.Or(r.InPlace, new(false))
+	if r.Count == nil && r.Counts == nil {
+		r.Count = new(1)
+	}
+	if r.Parameters == nil {
+		r.Parameters = parameters{}
+	}
+	return r
+}
+
+// Call returns the collective call that a program request asks for.
+func (r Request) Call() (model.Call, error) {
+	r = r.withProgramDefaults()
+	op, err := model.ParseCollective(r.Op)
+	switch {
+	case err != nil:
+		return model.Call{}, err
+	case r.Ranks == nil || *r.Ranks < 1 || *r.Ranks > program.MaxRanks:
+		return model.Call{}, fmt.Errorf(`"ranks" must be from 1 to %s`, words.Limit(program.MaxRanks))
+	case *r.Root < 0 || int(*r.Root) >= *r.Ranks:
+		return model.Call{}, errors.New(`"root" is not one of the ranks`)
+	case r.Count != nil && r.Counts != nil:
+		return model.Call{}, errors.New(`give "count" or "counts", not both`)
+	case r.Count != nil && *r.Count < 1:
+		return model.Call{}, errors.New(`"count" must be at least 1`)
+	}
+	call := model.Call{Op: op, Members: must(model.RowMajor(*r.Ranks)), Root: *r.Root, Count: *cmp.Or(r.Count, new(1))}
+	switch {
+	case r.Counts == nil:
+	case op.Pairwise() && *r.InPlace:
+		return call, errors.New("blocks of different lengths cannot be traded in place")
+	case op.Pairwise():
+		err = json.Unmarshal(r.Counts, &call.Matrix)
+	default:
+		err = json.Unmarshal(r.Counts, &call.Counts)
+	}
+	if err != nil || r.Counts != nil && len(call.Counts)+len(call.Matrix) == 0 {
+		return call, errors.New(`"counts" needs a number for each rank or, where ranks trade blocks, a row for each`)
+	}
+	return call, call.Validate()
+}
+
+func validateProgram(r Request) error {
+	_, err := r.Call()
+	return err
+}
+
+// standardHello is the keys with which the model declares the standard algorithms.
+func standardHello() Answer {
+	var names []string
+	for _, a := range program.Algorithms() {
+		names = append(names, a.Name)
+	}
+	return Answer{
+		"ops": model.Collectives(), "in_place": true, "uneven": true,
+		"parameters": map[string][]string{"algorithm": slices.Compact(names)},
+	}
+}
+
+// answerProgram writes the standard algorithm that the parameter names, or else the first for the collective.
+func answerProgram(r Request) (Answer, error) {
+	call, err := r.Call()
+	if err != nil {
+		return nil, err
+	}
+	var name string
+	if text, given := r.Parameters["algorithm"]; given && json.Unmarshal(text, &name) != nil {
+		return Answer{"unsupported": true}, nil
+	}
+	for _, a := range program.Algorithms() {
+		isDefined := (a.Variable || r.Counts == nil) && (!a.PowerOfTwo || *r.Ranks&(*r.Ranks-1) == 0)
+		if a.Op != call.Op || name != "" && a.Name != name || !isDefined {
+			continue
+		}
+		p, err := a.Program(call)
+		if err != nil {
+			return nil, err
+		}
+		return Programmed(p)
+	}
+	return Answer{"unsupported": true}, nil
+}
+
+// Programmed is the answer to a program request.
+func Programmed(p *program.Program) (Answer, error) {
+	var file bytes.Buffer
+	if err := programfile.Write(&file, p); err != nil {
+		return nil, err
+	}
+	var keys map[string]json.RawMessage
+	if err := json.Unmarshal(file.Bytes(), &keys); err != nil {
+		return nil, err
+	}
+	answer := Answer{}
+	if keys["counts"] == nil {
+		answer["count"] = 1 // which a file may leave out
+	}
+	for key, value := range keys {
+		answer[key] = value
+	}
+	delete(answer, "format")
+	return answer, nil
+}
+
+// programFeatures lists what a program request has that a fault may depend on.
+func (r Request) programFeatures() []string {
+	var features []string
+	for _, name := range sortedKeys(r.Parameters) {
+		// A semicolon would end the class of a known failure.
+		features = append(features, strings.ReplaceAll(fmt.Sprintf("%s=%s", name, r.Parameters[name]), ";", ","))
+	}
+	if *r.InPlace {
+		features = append(features, "in place")
+	}
+	if r.Counts != nil {
+		features = append(features, "uneven")
+	}
+	if *r.Root != 0 {
+		features = append(features, "another root")
+	}
+	return features
+}
