@@ -38,7 +38,7 @@ func answering(answer conformance.Answer) func(conformance.Answer) (conformance.
 	return func(conformance.Answer) (conformance.Answer, error) { return maps.Clone(answer), nil }
 }
 
-func blockOver(sizes ...int) model.Schedule {
+func blockSchedule(sizes ...int) model.Schedule {
 	return testkit.Must(tiling.Plan{Tile: testkit.Must(model.RowMajor(sizes...)), Tiling: tiling.Block{}}.Schedule())
 }
 
@@ -61,8 +61,8 @@ func init() {
 	plant(conforming(usual, `{"type": "run", "op": "reduce", "tile": {"sizes": [2]}, "inputs": [[0, "a"], [1, "b"]]}`,
 		answering(conformance.Answer{"result": "a"})), spec.ConformCollective)
 
-	plant(func(*testing.T) spec.Findings { return conformance.Limits{Depth: 1}.Check(blockOver(2, 2)) }, spec.ConformMaxDepth)
-	plant(func(*testing.T) spec.Findings { return conformance.Limits{FanOut: 1}.Check(blockOver(3)) }, spec.ConformMaxFanOut)
+	plant(func(*testing.T) spec.Findings { return conformance.Limits{Depth: 1}.Check(blockSchedule(2, 2)) }, spec.ConformMaxDepth)
+	plant(func(*testing.T) spec.Findings { return conformance.Limits{FanOut: 1}.Check(blockSchedule(3)) }, spec.ConformMaxFanOut)
 
 	var asked atomic.Int64
 	plant(conforming(conformance.Options{ShrinkCase: true}, routeOfThree, func(right conformance.Answer) (conformance.Answer, error) {
