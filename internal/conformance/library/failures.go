@@ -81,8 +81,8 @@ func (r *run) shrink(ctx context.Context, f *failure) {
 		}
 		usedJob := r.job != nil && len(r.history) > 0
 		o, err := r.call(ctx, candidate, r.world, limit)
-		if err == nil && usedJob && !r.returned(o) && f.Then != nil {
-			// An earlier candidate may have left the library out of step, so only a fresh launch counts.
+		if err == nil && usedJob && !r.returned(o) && (f.Then != nil || !r.timedOut(o)) {
+			// An earlier candidate may have left the library out of step, or its heap corrupt, so only a fresh launch counts.
 			o, err = r.call(ctx, candidate, r.world, limit)
 		}
 		switch {

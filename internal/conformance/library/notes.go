@@ -65,7 +65,11 @@ func (r *run) refusalNotes() (notes []string) {
 			// Reasons that differ only in their numbers are one.
 			if gist := digits.ReplaceAllString(r.refusals.reasons[i], ""); !seen[gist] {
 				seen[gist] = true
-				reasons = append(reasons, fmt.Sprintf("%q", words.Clip(r.refusals.reasons[i], 160)))
+				reason := fmt.Sprintf("%q", words.Clip(r.refusals.reasons[i], 160))
+				if c.Then != nil {
+					reason += " from one of several calls"
+				}
+				reasons = append(reasons, reason)
 			}
 		}
 		if refused > 0 {

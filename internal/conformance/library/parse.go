@@ -47,7 +47,7 @@ func (d Description) resolve(c *Case) error {
 	if c.Function.Name == "" {
 		return errors.New(`"call" is missing`)
 	}
-	i := slices.IndexFunc(d.Functions, func(f Function) bool { return f.Name == c.Function.Name })
+	i := slices.IndexFunc(d.Functions, func(f Function) bool { return words.Fold(f.Name) == words.Fold(c.Function.Name) })
 	if i < 0 {
 		return fmt.Errorf("%.40q is not a collective such as %v", c.Function.Name, d.Functions[0])
 	}
@@ -55,7 +55,7 @@ func (d Description) resolve(c *Case) error {
 	if c.Type.Name == "" {
 		return nil
 	}
-	i = slices.IndexFunc(d.Types, func(t Type) bool { return t.Name == c.Type.Name })
+	i = slices.IndexFunc(d.Types, func(t Type) bool { return words.Fold(t.Name) == words.Fold(c.Type.Name) })
 	if i < 0 {
 		return fmt.Errorf("%.40q is not a type such as %s", c.Type.Name, d.Types[0].Name)
 	}

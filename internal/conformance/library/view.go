@@ -1,6 +1,10 @@
 package library
 
-import "fmt"
+import (
+	"fmt"
+
+	"github.com/tilecheck/tilecheck/internal/words"
+)
 
 // View is how the elements of a buffer lie in memory: a tensor's strides, or an MPI datatype's map.
 type View string
@@ -17,6 +21,12 @@ const (
 	// Pairs puts each two elements at places 3 and 1 of five.
 	Pairs View = "pairs"
 )
+
+// UnmarshalText reads a view's name in any letter case.
+func (v *View) UnmarshalText(text []byte) error {
+	*v = View(words.Fold(string(text)))
+	return nil
+}
 
 // viewsByPlainness is the order in which a failure's views are simplified.
 var viewsByPlainness = []View{Contiguous, Offset, Strided, Transposed, Pairs}

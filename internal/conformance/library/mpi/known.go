@@ -18,7 +18,7 @@ type knownFault struct {
 }
 
 var knownFaults = []knownFault{
-	{"Open MPI", "4.1.4", "ialltoallv_in_place.c", spec.MPIResult, inPlaceWithEmptyBlock},
+	{"Open MPI", "4.1.4 and 5.0.11", "ialltoallv_in_place.c", spec.MPIResult, inPlaceWithEmptyBlock},
 	{"Open MPI", "4.1.4", "idle_rank_hang.c", spec.MPIReturns, inPlaceWithEmptyBlock},
 	{"Open MPI", "4.1.4", "integer_operators.c", spec.MPIResult, func(c library.Case, _ string) bool {
 		return (c.Type.Name == "MPI_UNSIGNED_LONG" || c.Type.Name == "MPI_OFFSET") && (c.Operator == library.Min || c.Operator == library.Max)
@@ -27,6 +27,11 @@ var knownFaults = []knownFault{
 		return strings.HasPrefix(collective, "MPI_Neighbor_alltoall") && c.Function.Mode != library.Blocking &&
 			slices.Contains(c.Topology.Periodic, true)
 	}},
+	{"MPICH", "4.0.2 and 5.0.2", "exscan_null.c", spec.MPIReturns, func(c library.Case, collective string) bool {
+		return collective == "MPI_Exscan" && c.Ignored == library.Null
+	}},
+	{"MPICH", "4.0.2 and 5.0.2", "reduce_scatter_gaps.c", spec.MPIReturns, scattersWithGaps},
+	{"MPICH", "4.0.2 and 5.0.2", "reduce_scatter_gaps.c", spec.MPIResult, scattersWithGaps},
 	{"MPICH", "4.0.2", "reduce_in_place.c", spec.MPIReturns, func(c library.Case, collective string) bool {
 		return collective == "MPI_Reduce" && c.InPlace && c.Root != 0 && c.Count*c.ElementType().Width() > 2048
 	}},
@@ -37,6 +42,10 @@ var knownFaults = []knownFault{
 
 func inPlaceWithEmptyBlock(c library.Case, _ string) bool {
 	return c.InPlace && c.Function.Row().Pairwise() && c.Function.Mode != library.Blocking && slices.Contains(c.Chunks, 0)
+}
+
+func scattersWithGaps(c library.Case, collective string) bool {
+	return strings.HasPrefix(collective, "MPI_Reduce_scatter") && c.Recording && len(c.SendViews) > 0
 }
 
 // knownFaultNote returns "" for a failure that looks like no known fault.

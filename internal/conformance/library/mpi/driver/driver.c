@@ -95,7 +95,8 @@ static void nap(long *microseconds) {
     if (*microseconds < MAX_NAP_MICROSECONDS) *microseconds += *microseconds / 4;
 }
 
-/* next_line sleeps until a whole new line has been written. */
+/* next_line sleeps until a whole new line has been written. Meanwhile it probes now and then: a library may
+ * finish its part in a call only when it is next entered, and a rank that waits for that does not hang. */
 static char *next_line(void) {
     static char *line;
     static size_t capacity;
@@ -110,6 +111,8 @@ static char *next_line(void) {
             offset += length;
             return line;
         }
+        int arrived;
+        if (pause >= MAX_NAP_MICROSECONDS) MPI_Iprobe(MPI_ANY_SOURCE, MPI_ANY_TAG, MPI_COMM_WORLD, &arrived, MPI_STATUS_IGNORE);
     }
 }
 
