@@ -54,7 +54,9 @@ func (r *run) keep(ctx context.Context, f *failure) {
 		r.shrink(ctx, f)
 	}
 	for _, earlier := range r.failures {
-		if earlier.law == f.law && earlier.class() == f.class() && earlier.findings.Verdict() == f.findings.Verdict() {
+		// A doubt is not shrunk, so its class says nothing, and one for each function is enough.
+		alike := earlier.class() == f.class() || earlier.Function == f.Function && f.findings.Verdict() != spec.Violated
+		if alike && earlier.law == f.law && earlier.findings.Verdict() == f.findings.Verdict() {
 			return
 		}
 	}

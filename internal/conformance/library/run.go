@@ -259,10 +259,11 @@ func (r *run) try(ctx context.Context, c Case) error {
 	return nil
 }
 
-// limitOf spares the full wait for a case like one that is already known to make a later call hang.
+// limitOf spares the full wait for a case with the features of a hang that has been seen in the same collective.
 func (r *run) limitOf(c Case) time.Duration {
 	for _, f := range r.failures {
-		if isTimeout(f.findings) && f.Then != nil && f.resembles(c) {
+		if isTimeout(f.findings) && f.findings.Verdict() == spec.Violated && f.Function.Op == c.Function.Op &&
+			len(f.features()) > 0 && f.resembles(c) {
 			return min(r.glance(c), r.limit())
 		}
 	}

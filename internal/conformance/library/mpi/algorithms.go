@@ -7,14 +7,14 @@ import (
 	"github.com/tilecheck/tilecheck/internal/conformance/library"
 )
 
-// commutativeOnly lists the algorithms that Open MPI's sources (ompi/mca/coll/base and libnbc) describe as
-// being for commutative operators, and that its own rules pick for no other.
+// commutativeOnly lists the algorithms that Open MPI's own rules (in its tuned and libnbc components) pick only
+// for commutative operators.
 var commutativeOnly = map[string][]string{
 	"coll_tuned_reduce_algorithm":         {"chain", "pipeline", "binary", "binomial", "rabenseifner", "knomial"},
 	"coll_tuned_allreduce_algorithm":      {"ring", "segmented_ring", "rabenseifner"},
 	"coll_tuned_reduce_scatter_algorithm": {"recursive_halving", "ring"},
 	"coll_libnbc_iallreduce_algorithm":    {"ring", "rabenseifner"},
-	"coll_libnbc_ireduce_algorithm":       {"rabenseifner"},
+	"coll_libnbc_ireduce_algorithm":       {"chain", "rabenseifner"},
 }
 
 // algorithmsAmong picks, from the words VARIABLE=VALUE that the driver lists, those that choose an algorithm.

@@ -27,11 +27,19 @@ type job struct {
 	ranks         *mailbox.Ranks
 	library       library.Library
 	communicators map[string]int
+	// offers is the words of the driver's greeting.
+	offers []string
+	// forced is the algorithm that the job was launched with, if any, and relaunch starts a like job with more arguments.
+	forced   string
+	relaunch func(ctx context.Context, arguments ...string) (*job, error)
 }
 
 // launch starts size ranks of a program, given with its arguments, and waits until each has shown that it is one of them.
 func launch(ctx context.Context, launcher, program []string, size int, limit time.Duration) (_ *job, err error) {
 	j := &job{communicators: map[string]int{}}
+	j.relaunch = func(ctx context.Context, arguments ...string) (*job, error) {
+		return launch(ctx, launcher, slices.Concat(program, arguments), size, limit)
+	}
 	defer func() {
 		if err != nil {
 			j.Kill()
@@ -42,8 +50,8 @@ func launch(ctx context.Context, launcher, program []string, size int, limit tim
 		return nil, err
 	}
 	j.ranks.Processes = j
-	launcher = slices.Concat(launcher, []string{"-n", strconv.Itoa(size)})
-	j.process, err = start(ctx, launcher, program...)
+	sized := slices.Concat(launcher, []string{"-n", strconv.Itoa(size)})
+	j.process, err = start(ctx, sized, program...)
 	if err != nil {
 		return nil, err
 	}
@@ -54,7 +62,7 @@ func launch(ctx context.Context, launcher, program []string, size int, limit tim
 		return slices.ContainsFunc(replies, isStray) || mailbox.All(replies, mailbox.Ready)
 	})
 	const hint = "the launcher and --mpicc must belong to the same MPI"
-	command := words.Command(launcher...)
+	command := words.Command(sized...)
 	if stray := slices.IndexFunc(replies, isStray); stray >= 0 {
 		believed, _, _ := strings.Cut(replies[stray].Rest, " ")
 		return nil, fmt.Errorf("%s started a driver, built with %s, that is rank %d of %s: %s, "+
@@ -72,10 +80,11 @@ func launch(ctx context.Context, launcher, program []string, size int, limit tim
 		return nil, err
 	}
 	j.library = readGreeting(replies[0].Rest)
+	j.offers = strings.Fields(strings.Replace(replies[0].Rest, ";", " ", 1))
 	return j, nil
 }
 
-// readGreeting reads "SIZE [persistent] [large] [VARIABLE=VALUE]...; NAME".
+// readGreeting reads "SIZE [persistent] [large] [VARIABLE=VALUE | fixed:VARIABLE]...; NAME".
 func readGreeting(text string) library.Library {
 	offers, name, _ := strings.Cut(text, ";")
 	has := strings.Fields(offers)
@@ -90,6 +99,9 @@ func readGreeting(text string) library.Library {
 
 // Call has the job's ranks make some calls. MPI has no refusals: every call that is made is lawful.
 func (j *job) Call(ctx context.Context, calls []library.Call, limit time.Duration) (library.Return, error) {
+	if err := j.prepareFor(ctx, calls[0].Algorithm); err != nil {
+		return library.Return{}, err
+	}
 	came, _, err := j.ranks.Run(ctx, mailbox.Errand{Calls: calls, Limit: limit, Order: func(member int) (lines []byte) {
 		for _, call := range calls {
 			lines = append(lines, j.order(call, member)...)
@@ -97,6 +109,26 @@ func (j *job) Call(ctx context.Context, calls []library.Call, limit time.Duratio
 		return lines
 	}})
 	return came, err
+}
+
+// prepareFor launches the ranks again if an algorithm can be chosen only at launch, or if the last one was such.
+func (j *job) prepareFor(ctx context.Context, algorithm string) error {
+	variable, value, _ := strings.Cut(algorithm, "=")
+	arguments := []string{variable, value}
+	if !slices.Contains(j.offers, "fixed:"+variable) {
+		algorithm, arguments = "", nil
+	}
+	if algorithm == j.forced {
+		return nil
+	}
+	j.Kill()
+	next, err := j.relaunch(ctx, arguments...)
+	if err != nil {
+		return err
+	}
+	j.process, j.ranks, j.communicators = next.process, next.ranks, next.communicators
+	j.forced = algorithm
+	return nil
 }
 
 // Ended says how the launcher ended, if it has.

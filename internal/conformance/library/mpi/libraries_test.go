@@ -82,7 +82,10 @@ func TestStockLibraries(t *testing.T) {
 	slow(t)
 	for name, installation := range map[string]func(*testing.T, ...int) setting{"Open MPI": openMPI, "MPICH": mpich} {
 		t.Run(name, func(t *testing.T) {
-			for _, result := range mustRun(t, installation(t, 2)).Results {
+			options := installation(t, 2)
+			// The variants would show the same faults again, each at the cost of waits and launches.
+			options.Skipped = slices.DeleteFunc(slices.Clone(functions), func(f library.Function) bool { return !f.Minor })
+			for _, result := range mustRun(t, options).Results {
 				ok := result.Verdict == spec.Holds
 				if result.Counterexample != nil {
 					c := testkit.Must(ParseCase(string(result.Counterexample)))
@@ -142,11 +145,14 @@ func TestProgramsPassOnASoundLibrary(t *testing.T) {
 
 func TestAlgorithms(t *testing.T) {
 	slow(t)
-	options := only(openMPI(t, 2), "MPI_Alltoall", "MPI_Reduce")
+	options := only(openMPI(t, 2), "MPI_Alltoall", "MPI_Reduce", "MPI_Allgatherv")
 	options.Algorithms = true
 	report := mustRun(t, options)
 	if !strings.Contains(report.Results[0].Subject, "4.1.4") {
 		t.Skip("the faults of this Open MPI are not known")
+	}
+	if returns := report.Results[0]; returns.Verdict != spec.Holds { // MPI_Allgatherv's can be forced only at launch
+		t.Errorf("%+v", returns)
 	}
 	bruck := violation(t, report, spec.MPIInBounds, "coll_tuned_alltoall_algorithm=modified_bruck", "a gap in the strided view")
 	if output, err := runProgram(t, options, bruck.Reproducer, 2); err == nil || !strings.Contains(output, "memory[") {

@@ -112,6 +112,9 @@ func batchLines(batch []library.Case, suffix func(int) string) (lines []string) 
 			add(wait, suffix(i))
 		}
 	}
+	if persistent {
+		add("MPI_Request_free(&request%s);", suffix(0))
+	}
 	if timed {
 		add(`if (MPI_Wtime() - began < 0.5) wrong = printf("rank %%d left the barrier before rank %d came\n", rank);`, *first.Late)
 	}

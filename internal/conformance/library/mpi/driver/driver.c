@@ -58,6 +58,7 @@ typedef struct {
 } Call;
 
 static char orders_path[MAX_PATH], replies_path[MAX_PATH], memory_path[MAX_PATH];
+static const char *forced_at_launch = "";
 static MPI_Datatype recorded_type;
 static MPI_Op recorded_operator;
 
@@ -200,6 +201,16 @@ static int describe_value(MPI_T_enum values, int item, char *name) {
     return value;
 }
 
+static int write_variable(int index, int value) {
+    int count;
+    MPI_T_cvar_handle handle;
+    if (MPI_T_cvar_handle_alloc(index, NULL, &handle, &count) != MPI_SUCCESS) return 0;
+    int code = MPI_T_cvar_write(handle, &value);
+    MPI_T_cvar_handle_free(&handle);
+    return code == MPI_SUCCESS;
+}
+
+/* list_algorithms also sets each variable to 0, which leaves the choice to the library, and names those that refuse. */
 static void list_algorithms(FILE *reply) {
     int variables = 0;
     char variable[MAX_NAME], value[MAX_NAME];
@@ -209,22 +220,20 @@ static void list_algorithms(FILE *reply) {
         for (int item = 0, items = describe_variable(index, variable, &values); item < items; item++) {
             describe_value(values, item, value);
             fprintf(reply, " %s=%s", variable, value);
+            if (item == 0 && !write_variable(index, 0)) fprintf(reply, " fixed:%s", variable);
         }
 }
 
 static void force_algorithm(const char *variable, const char *wanted) {
-    int index, count, written = 0;
+    int index, written = 0;
     char name[MAX_NAME];
     MPI_T_enum values;
-    MPI_T_cvar_handle handle;
-    if (!strcmp(variable, "-")) return;
-    need(MPI_T_cvar_get_index(variable, &index) == MPI_SUCCESS &&
-         MPI_T_cvar_handle_alloc(index, NULL, &handle, &count) == MPI_SUCCESS, "an algorithm's variable is missing");
+    if (!strcmp(variable, "-") || !strcmp(variable, forced_at_launch)) return;
+    need(MPI_T_cvar_get_index(variable, &index) == MPI_SUCCESS, "an algorithm's variable is missing");
     for (int item = 0, items = describe_variable(index, name, &values); item < items; item++) {
         int value = describe_value(values, item, name);
-        if (!strcmp(name, wanted)) written = MPI_T_cvar_write(handle, &value) == MPI_SUCCESS;
+        if (!strcmp(name, wanted)) written = write_variable(index, value);
     }
-    MPI_T_cvar_handle_free(&handle);
     need(written, "an algorithm cannot be forced");
 }
 #else
@@ -470,10 +479,17 @@ static void greet(const char *program, int algorithms) {
     end_reply(reply, version);
 }
 
+/* The arguments are none, or "algorithms" and then perhaps a variable and the value to launch with. */
 int main(int argc, char **argv) {
     const char *program = argv[0];
     int algorithms = argc > 1, threads;
     if (algorithms) setenv("OMPI_MCA_coll_tuned_use_dynamic_rules", "1", 1);
+    if (argc > 3) {
+        char name[2 * MAX_NAME];
+        forced_at_launch = argv[2];
+        snprintf(name, sizeof name, "OMPI_MCA_%s", argv[2]);
+        setenv(name, argv[3], 1);
+    }
     MPI_Init(&argc, &argv);
     if (algorithms) MPI_T_init_thread(MPI_THREAD_SINGLE, &threads);
     MPI_Comm_set_errhandler(MPI_COMM_WORLD, MPI_ERRORS_RETURN);
