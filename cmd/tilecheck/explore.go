@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/tilecheck/tilecheck/exec/explore"
+	"github.com/tilecheck/tilecheck/internal/actors"
 	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/formats/storyfile"
@@ -24,6 +25,7 @@ import (
 type exploreCommand struct {
 	checkingFlags
 	model        exploredFlags
+	actors       actorFlags
 	off          []string
 	save, replay string
 }
@@ -31,24 +33,38 @@ type exploreCommand struct {
 func init() {
 	var e exploreCommand
 	cmd := &cobra.Command{
-		Use:   "explore [FILE]",
-		Short: "Model-check every interleaving of a plan or a file, with faults",
+		Use:   "explore [FILE | --actors -- COMMAND...]",
+		Short: "Model-check every interleaving of a plan, a file or your own actors, with faults",
 		Long: `Model-check every interleaving of a plan (--tile), a schedule file, a program or MSCCL XML,
-on a choice of networks and with crashes, drops and duplicates.`,
+on a choice of networks and with crashes, drops and duplicates.
+
+With --actors, COMMAND is the message handler of your own protocol, in any language. tilecheck is its
+network, clock and failure detector, and holds every run to the laws of delivery.`,
 		Example: `  tilecheck explore --tile 2x2 --crashes 1
   tilecheck explore --tile 2x2 --protocol reliable --rounds 2 --crashes 1 --drops 1
   tilecheck explore --tile 1024 --op allreduce --network mailbox --receive any --operator exact
   tilecheck explore --network rendezvous ring.json --save story.json
-  tilecheck explore --replay story.json`,
-		Args: cobra.MaximumNArgs(1),
+  tilecheck explore --replay story.json
+  tilecheck explore --actors --tile 2x2 --cast a:all --cast a:2,3 --crashes 1 -- python3 mesh.py
+  tilecheck explore --actors --tile 64x8 --cast a:all --crashes 2 --sample 200 -- python3 mesh.py`,
+		Args: func(cmd *cobra.Command, args []string) error {
+			if e.hasActors(cmd, args) {
+				return nil
+			}
+			return cobra.MaximumNArgs(1)(cmd, args)
+		},
 		RunE: func(cmd *cobra.Command, paths []string) error {
 			return e.run(cmd, func(ctx context.Context, laws spec.Filter) (reports.Report, error) {
+				if e.hasActors(cmd, paths) {
+					return e.exploreActors(ctx, cmd, laws, paths)
+				}
 				return e.explore(ctx, cmd, laws, paths)
 			})
 		},
 	}
 	e.register(cmd)
 	e.model.register(cmd)
+	e.actors.register(cmd)
 	flags := cmd.Flags()
 	flags.StringSliceVar(&e.off, "no-reduction", nil,
 		"switch off the reduction `NAME`: all, "+words.List(explore.Reductions(), 0))
@@ -57,8 +73,16 @@ on a choice of networks and with crashes, drops and duplicates.`,
 	root.AddCommand(cmd)
 }
 
+// hasActors reports whether the arguments are a command that runs actors, and not a file.
+func (e *exploreCommand) hasActors(cmd *cobra.Command, args []string) bool {
+	return e.actors.chosen || e.replay != "" && cmd.ArgsLenAtDash() == 0 && len(args) > 0
+}
+
 func (e *exploreCommand) explore(ctx context.Context, cmd *cobra.Command, laws spec.Filter, paths []string,
 ) (report reports.Report, err error) {
+	if err := refuseFlags(cmd, "needs --actors", onlyActorFlags...); err != nil {
+		return report, err
+	}
 	if e.replay != "" {
 		paths = append(paths, e.replay)
 	}
@@ -92,14 +116,22 @@ func (e *exploreCommand) explore(ctx context.Context, cmd *cobra.Command, laws s
 	exploration.ModelFlags = flagsExcept(cmd, "law", "no-reduction", "save")
 	exploration.Flags = flagsExcept(cmd, "save")
 	report, story, err := exploration.RunMindingKeys(ctx)
-	switch {
-	case err != nil || e.save == "":
-	case story == nil:
-		report.Notes = append(report.Notes, "there is no run to save, so "+e.save+" was not written")
-	default:
-		err = files.WriteFile(e.save, func(w io.Writer) error { return storyfile.Write(w, *story) })
+	if err == nil {
+		err = e.saveStory(&report, story)
 	}
 	return report, err
+}
+
+// saveStory writes the file of --save, or notes why not.
+func (e *exploreCommand) saveStory(report *reports.Report, story *storyfile.Story) error {
+	switch {
+	case e.save == "":
+		return nil
+	case story == nil:
+		report.Notes = append(report.Notes, "there is no run to save, so "+e.save+" was not written")
+		return nil
+	}
+	return files.WriteFile(e.save, func(w io.Writer) error { return storyfile.Write(w, *story) })
 }
 
 // flagsExcept is typedFlags without some flags.
@@ -132,6 +164,10 @@ func replayStory(ctx context.Context, cmd *cobra.Command, source files.Source) (
 	story, err := storyfile.Read(source)
 	if err != nil {
 		return report, err
+	}
+	if actors.IsCounterexample(story.Counterexample) {
+		return report, fmt.Errorf("%s is a story of actors, and a story cannot name a program to run: give the command, "+
+			"as in: %s -- python3 mesh.py", source.Name, words.Command("tilecheck", "explore", "--replay", source.Name))
 	}
 	var explored *files.Source
 	if story.File != "" {

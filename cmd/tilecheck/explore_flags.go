@@ -48,7 +48,7 @@ func (f *exploredFlags) register(cmd *cobra.Command) {
 	flags.Var(flagOf(&e.Drops, "N", "", parseFaults), "drops", "the most messages that are lost in a run")
 	flags.Var(flagOf(&e.Duplicates, "N", "", parseFaults), "duplicates", "the most messages that arrive twice in a run")
 	flags.Var(flagOf(&e.EarlyTimeouts, "N", "", parseFaults), "early-timeouts",
-		"the most waits of the reliable protocol that time out with messages still on their way")
+		"the most waits, of the reliable protocol or of actors, that time out with messages still on their way")
 	flags.Var(flagOf(&f.protocol, "NAME", "plain", parseChoice("plain", "reliable")), "protocol", "plain or reliable")
 	flags.StringSliceVar(&f.without, "without", nil,
 		"take `MECHANISM` out of the reliable protocol: "+words.List(explore.Mechanisms(), 0))

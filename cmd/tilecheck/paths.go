@@ -19,7 +19,7 @@ import (
 // be an output, except that its folder need not be writable if the file exists.
 var (
 	inputFlags  = []string{"replay", "known-failures"}
-	outputFlags = []string{"output", "save", "history", "trace", "write-known-failures", "write-vectors"}
+	outputFlags = []string{"output", "save", "history", "log", "trace", "write-known-failures", "write-vectors"}
 )
 
 // wordCommands take arguments that are not paths.
