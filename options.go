@@ -26,6 +26,7 @@ type Options struct {
 	// Operator is what a program may assume of its operator.
 	Operator spec.Operator
 	// Buffer, if set, is how many messages a program's connections hold. With 0 a send is a rendezvous.
+	// Without it they have no bound, except in MSCCL XML, where the protocol and the size of the data decide.
 	Buffer *int
 	// Rounds, if above 0, is how many times a program runs back to back.
 	Rounds int

@@ -29,7 +29,10 @@ func FuzzMSCCL(f *testing.F) {
 		for _, p := range modes {
 			steps, moved := 0, p.Calls[0].Count
 			for _, step := range p.Steps {
-				steps, moved = steps+1, moved+step.Len()
+				moved += step.Len()
+				if step.Line > 0 { // a wait for a number that no step has gets a step of its own
+					steps++
+				}
 			}
 			if elements, ok := countStepElements(data); ok && elements != steps {
 				t.Fatalf("%d step elements give %d steps", elements, steps)
@@ -37,7 +40,7 @@ func FuzzMSCCL(f *testing.F) {
 			if moved > 1<<16 {
 				return // lawful, but too slow to be worth the fuzzer's time
 			}
-			if _, err := programs.Run(t.Context(), p, programs.Assumptions{}); err != nil {
+			if _, err := programs.Run(t.Context(), p.Program, programs.Assumptions{}); err != nil {
 				t.Fatalf("the reader accepts what the checker refuses: %v", err)
 			}
 		}

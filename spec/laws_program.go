@@ -20,6 +20,7 @@ var (
 	ProgramRace         = define("program/no-race", "Any two accesses to a chunk, one of them a write, are ordered; returning counts as a write.")
 	ProgramLengthsFirst = define("program/lengths-first",
 		"In an exchange, a rank learns the length of a block before it receives the block.")
+	ProgramLoads = define("program/loads", "The runtime that is named loads the file as it is written.")
 )
 
 // The laws of data: what the ranks hold.

@@ -8,6 +8,7 @@ import (
 	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/msccl"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
@@ -65,6 +66,7 @@ a file's own keys.`,
 					return reports.Report{}, err
 				}
 				checker.Laws, checker.Flags, checker.Stdin = laws, typedFlags(cmd), stdinUntil(ctx)
+				checker.MSCCL.BufferGiven = cmd.Flags().Changed("buffer")
 				return checker.Check(files.WithProgress(ctx, setProgress), paths)
 			})
 		},
@@ -75,5 +77,8 @@ a file's own keys.`,
 	cmd.Flags().Var(flagOf(&checker.Only, "N", "", parsePositive), "only", "check only the Nth schedule of each file")
 	addTraceFlags(cmd, &checker.Trace)
 	addProgramFlags(cmd, &checker.Program)
+	cmd.Flags().Var(flagOf(&checker.MSCCL.Runtime, "NAME", "", msccl.ParseRuntime), "runtime",
+		"the runtime that must load and run MSCCL XML: rccl, azure or msccl (default: those that can)")
+	cmd.Flags().Lookup("buffer").Usage += "; MSCCL XML by default has what its proto holds"
 	root.AddCommand(cmd)
 }

@@ -1,5 +1,5 @@
 <!-- Each rank adds the others' chunks to its own, so floating-point sums can differ between ranks. -->
-<algo name="own_first" proto="Simple" nchannels="1" nchunksperloop="1" ngpus="3" coll="allreduce" inplace="0">
+<algo name="own_first" proto="Simple" nchannels="1" nchunksperloop="1" ngpus="3" coll="allreduce" inplace="0" outofplace="1" minBytes="0" maxBytes="1048576">
   <gpu id="0" i_chunks="1" o_chunks="1" s_chunks="0">
     <tb id="0" send="1" recv="1" chan="0">
       <step s="0" type="s" srcbuf="i" srcoff="0" dstbuf="o" dstoff="0" cnt="1" depid="-1" deps="-1" hasdep="0"/>

@@ -1,5 +1,5 @@
 <!-- Wrong: gpu 1 adds the chunk in its scratch without waiting for it to arrive. -->
-<algo name="pair" proto="Simple" nchannels="1" nchunksperloop="2" ngpus="2" coll="reduce_scatter" inplace="1">
+<algo name="pair" proto="Simple" nchannels="1" nchunksperloop="2" ngpus="2" coll="reducescatter" inplace="1" outofplace="0" minBytes="0" maxBytes="1048576">
   <gpu id="0" i_chunks="2" o_chunks="0" s_chunks="1">
     <tb id="0" send="1" recv="1" chan="0">
       <step s="0" type="s" srcbuf="i" srcoff="1" dstbuf="s" dstoff="0" cnt="1" depid="-1" deps="-1" hasdep="0"/>

@@ -1,5 +1,5 @@
 <!-- A correct ring all-reduce on 3 ranks, right both in place and out of place. -->
-<algo name="ring" proto="Simple" nchannels="1" nchunksperloop="3" ngpus="3" coll="allreduce" inplace="1" outofplace="1">
+<algo name="ring" proto="Simple" nchannels="1" nchunksperloop="3" ngpus="3" coll="allreduce" inplace="1" outofplace="1" minBytes="0" maxBytes="1048576">
   <gpu id="0" i_chunks="3" o_chunks="3" s_chunks="0">
     <tb id="0" send="1" recv="2" chan="0">
       <step s="0" type="s" srcbuf="i" srcoff="0" dstbuf="o" dstoff="0" cnt="1" depid="-1" deps="-1" hasdep="0"/>

@@ -52,7 +52,7 @@ func init() {
 		steps(send), steps(`{"do": "receive-combine", "from": 0, "src": "input[0]", "dst": "output[0]"}`)), spec.DataOrder)
 	plant(func(t *testing.T) spec.Findings {
 		source := testkit.Must(files.Load(testkit.Path("examples", "msccl", "own-first.xml"), nil))
-		return testkit.Must(programs.Check(t.Context(), testkit.Must(mscclfile.Read(source))[0], programs.Assumptions{})).Findings
+		return testkit.Must(programs.Check(t.Context(), testkit.Must(mscclfile.Read(source))[0].Program, programs.Assumptions{})).Findings
 	}, spec.DataAgreement)
 
 	const gather = `{"op": "gather", "index_bits": 8, `

@@ -32,6 +32,7 @@ type Checker struct {
 	Only    int
 	Trace   TraceOptions
 	Program ProgramOptions
+	MSCCL   MSCCLOptions
 	// Flags is the flags as they were typed, for replay commands.
 	Flags []string
 	Stdin io.Reader
@@ -85,7 +86,9 @@ func (c Checker) checkInput(ctx context.Context, input formats.Input) (reports.R
 		}
 		results = append(results, judged...)
 	}
-	return reports.New("check", sweep.DefaultSeed, results), nil
+	report := reports.New("check", sweep.DefaultSeed, results)
+	report.Notes = c.MSCCL.notes(subjects)
+	return report, nil
 }
 
 // silently judges another text in place of an input's one file, and writes nothing.
@@ -112,6 +115,9 @@ func (c Checker) judge(ctx context.Context, subject files.Subject, paths []strin
 	case *job.Job:
 		return c.checkJob(ctx, noun, base)
 	case files.Program:
+		if noun.MSCCL != nil {
+			return c.checkMSCCL(ctx, noun, base)
+		}
 		return c.checkProgram(ctx, noun, base)
 	}
 	panic(fmt.Sprintf("no checker judges a %T", subject.Noun))

@@ -3,6 +3,7 @@ package files
 import (
 	"context"
 
+	"github.com/tilecheck/tilecheck/internal/msccl"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 )
@@ -47,6 +48,8 @@ type Program struct {
 	Rounds int
 	// Assumes lists what a verdict takes for granted about such files, as phrases for its bound.
 	Assumes []string
+	// MSCCL is set for MSCCL XML, which also says how the runtimes would run the program.
+	MSCCL *msccl.Mode
 }
 
 // ClaimsText makes a [Format.Claims] from a test of a file's whole text.

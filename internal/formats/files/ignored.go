@@ -21,7 +21,7 @@ type IgnoredKey struct {
 	Name string
 	// Meant, if set, is a key that is spelt much like it, and that its objects lack.
 	Meant string
-	// Spans are where the key stands in the text, with its quotes. Without a Meant, only the first is kept.
+	// Spans are where the key stands in the text, with any quotes. Without a Meant, only the first is kept.
 	Spans []Span
 }
 
@@ -93,10 +93,15 @@ func (s Source) Corrected(keys ...*IgnoredKey) Source {
 	text := make([]byte, 0, len(s.Text))
 	done := 0
 	for _, c := range corrections {
-		text = strconv.AppendQuote(append(text, s.Text[done:c.Begin]...), c.meant)
+		text = append(text, s.Text[done:c.Begin]...)
+		if s.Text[c.Begin] == '"' {
+			text = strconv.AppendQuote(text, c.meant)
+		} else {
+			text = append(text, c.meant...)
+		}
 		done = c.End
 	}
-	return Source{Name: s.Name, Text: append(text, s.Text[done:]...)}
+	return Source{Name: s.Name, Text: append(text, s.Text[done:]...), HadByteOrderMark: s.HadByteOrderMark}
 }
 
 // A ValueError is an error in the value of a key.

@@ -7,6 +7,7 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"slices"
 
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -23,6 +24,8 @@ type Source struct {
 	Text []byte
 	// Ignored, if set, is where a reader records the keys that it does not know.
 	Ignored *Ignored
+	// HadByteOrderMark is true if the file began with one, which Text does not hold.
+	HadByteOrderMark bool
 }
 
 // Load reads a file, or stdin if the path is "-".
@@ -45,7 +48,8 @@ func Decode(name string, r io.Reader, size int64) (Source, error) {
 		return Source{}, tooLarge
 	}
 	limited := &io.LimitedReader{R: r, N: MaxFileBytes + 1}
-	blocks, err := readBlocks(transform.NewReader(limited, unicode.BOMOverride(transform.Nop)), int(size))
+	var start firstBytes
+	blocks, err := readBlocks(transform.NewReader(io.TeeReader(limited, &start), unicode.BOMOverride(transform.Nop)), int(size))
 	switch {
 	case err != nil:
 		return Source{}, pathError(name, err)
@@ -60,7 +64,19 @@ func Decode(name string, r io.Reader, size int64) (Source, error) {
 	if len(bytes.TrimSpace(text)) == 0 {
 		return Source{}, fmt.Errorf("%s: the file is empty, so there is nothing to check", name)
 	}
-	return Source{Name: name, Text: text, Ignored: new(Ignored)}, nil
+	return Source{Name: name, Text: text, Ignored: new(Ignored), HadByteOrderMark: start.areByteOrderMark()}, nil
+}
+
+// firstBytes keeps the first two bytes that are written to it.
+type firstBytes []byte
+
+func (f *firstBytes) Write(data []byte) (int, error) {
+	*f = append(*f, data[:min(len(data), 2-len(*f))]...)
+	return len(data), nil
+}
+
+func (f *firstBytes) areByteOrderMark() bool {
+	return slices.Contains([]string{"\xef\xbb", "\xfe\xff", "\xff\xfe"}, string(*f))
 }
 
 // readBlocks reads to the end without copying, so that a stream past the limit costs only the limit.

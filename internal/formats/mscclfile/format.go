@@ -29,16 +29,15 @@ func readModes(_ context.Context, group []*files.File, flags files.Header) ([]fi
 		return nil, err
 	}
 	var subjects []files.Subject
-	for _, p := range modes {
-		if err := flags.Admits(p); err != nil {
+	for _, mode := range modes {
+		if err := flags.Admits(mode.Program); err != nil {
 			return nil, fmt.Errorf("%s: %w", source.Name, err)
 		}
 		name := source.Name
 		if len(modes) > 1 {
-			name += " (" + modeOf(p) + ")"
+			name += " (" + modeOf(mode.Program) + ")"
 		}
-		// These runtimes have no rendezvous.
-		subjects = append(subjects, files.Subject{Name: name, Noun: files.Program{Program: p, MinBuffer: 1}})
+		subjects = append(subjects, files.Subject{Name: name, Noun: mode})
 	}
 	return subjects, nil
 }

@@ -6,38 +6,60 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/msccl"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 )
 
-// Read reads a schedule in the XML that MSCCL and RCCL run. It returns a valid program for each
-// mode that the file must be right in: in place first, then out of place. They share their steps.
+// Read reads a schedule in the XML that MSCCL and RCCL run. It returns a valid program for each mode that the file
+// must be right in: in place first, then out of place. They share their steps, which are as the runtimes load them.
 //
-// What the runtime could not load is refused. What it would run and get wrong, such as a range past
-// the end of a buffer or a send that nobody receives, is left for the checker to find.
-func Read(source files.Source) ([]*program.Program, error) {
-	var r mscclReader
+// What has no clear meaning is refused. What has one, but is not in the form or the limits that a runtime demands, is
+// recorded as an obstacle. What a runtime would run and get wrong, such as a range past the end of a buffer or a send
+// that nobody receives, is left for the checker to find.
+func Read(source files.Source) ([]files.Program, error) {
+	r := mscclReader{file: &msccl.File{Name: source.Name, Obstacles: obstacles{}}}
+	if source.HadByteOrderMark {
+		obstacles(r.file.Obstacles).addf(everyRuntime, 1, "the file must be saved as UTF-8 without a byte-order mark")
+	}
 	readers := []func(*xmlElement){r.algo, r.gpu, r.threadBlock, r.step}
-	err := walkXML(source, []string{"algo", "gpu", "tb", "step"}, func(depth int, e *xmlElement) { readers[depth](e) })
+	err := walkXML(source, []string{"algo", "gpu", "tb", "step"}, r.file.Obstacles,
+		func(depth int, e *xmlElement) { readers[depth](e) })
 	if err != nil {
 		return nil, err
 	}
-	ranks, err := r.processes(source)
+	written, err := r.processes(source)
 	if err != nil {
 		return nil, err
 	}
-	var programs []*program.Program
+	loaded := slices.Clone(written)
+	for rank := range loaded {
+		loaded[rank].Threads = r.load(written[rank].Threads)
+	}
+	var modes []files.Program
 	for _, inPlace := range r.modes {
-		p := &program.Program{Name: r.name, Calls: []model.Call{r.call}, Ranks: slices.Clone(ranks), ThreadNoun: "tb"}
-		if inPlace {
-			p.SetInPlace()
+		// These runtimes have no rendezvous.
+		mode := files.Program{Program: r.program(loaded, inPlace), MinBuffer: 1, MSCCL: &msccl.Mode{File: r.file}}
+		mode.Assumes = []string{"each step as one message, whatever its size"}
+		err := mode.Validate()
+		if err == nil && len(r.file.Surprises) > 0 {
+			mode.MSCCL.Written = r.program(written, inPlace)
+			err = mode.MSCCL.Written.Validate()
 		}
-		if err := p.Validate(); err != nil {
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", source.Name, err)
 		}
-		programs = append(programs, p)
+		modes = append(modes, mode)
 	}
-	return programs, nil
+	return modes, nil
+}
+
+func (r *mscclReader) program(ranks []program.Process, inPlace bool) *program.Program {
+	p := &program.Program{Name: r.name, Calls: []model.Call{r.call}, Ranks: slices.Clone(ranks), ThreadNoun: "tb"}
+	if inPlace {
+		p.SetInPlace()
+	}
+	return p
 }
 
 // mscclReader gathers a file. It grows with the elements read, not with the numbers that they claim.
@@ -49,6 +71,7 @@ type mscclReader struct {
 	// modes holds true for in place and false for out of place.
 	modes []bool
 	gpus  []*mscclGPU
+	file  *msccl.File
 }
 
 // numbered is an element whose id places it among its siblings.
@@ -63,6 +86,9 @@ type mscclGPU struct {
 	blocks []*mscclBlock
 	// ends holds the line of the thread block at this rank's end of each connection.
 	ends map[mscclEnd]int
+	// peers counts the ends with each attribute and channel, and elements the thread blocks and steps.
+	peers    map[mscclEnd]int
+	elements int
 }
 
 type mscclEnd struct {
@@ -103,6 +129,9 @@ func (r *mscclReader) algo(e *xmlElement) {
 	if len(r.modes) == 0 {
 		e.failf("inplace and outofplace are both 0, so there is nothing to check")
 	}
+	r.file.Chunks = chunks
+	r.readSizes(e)
+	r.limitAlgo(e)
 }
 
 func mscclCollective(e *xmlElement) model.Op {
@@ -122,15 +151,11 @@ func (r *mscclReader) lastRank() int { return r.call.Members.Len() - 1 }
 
 func (r *mscclReader) gpu(e *xmlElement) {
 	gpu := &mscclGPU{numbered: numbered{e.number("id", 0, r.lastRank()), e.line}, ends: map[mscclEnd]int{}}
+	gpu.peers = map[mscclEnd]int{}
 	for buffer, attribute := range mscclSizes {
 		gpu.chunks[buffer] = e.count(attribute)
 	}
-	for buffer, want := range []int{program.Input: r.call.InputLen(0), program.Output: r.call.OutputLen(0)} {
-		if size := gpu.chunks[buffer]; size != 0 && size != want {
-			e.failf("%s is %d, but the %v of this %s has %d chunks",
-				mscclSizes[buffer], size, program.Buffer(buffer), r.call.Op, want)
-		}
-	}
+	r.limitGPU(e, gpu)
 	r.gpus = append(r.gpus, gpu)
 }
 
@@ -153,6 +178,7 @@ func (r *mscclReader) threadBlock(e *xmlElement) {
 		return end.peer
 	}
 	block.send, block.receive = peer("send"), peer("recv")
+	r.limitThreadBlock(e, gpu, block)
 	gpu.blocks = append(gpu.blocks, block)
 }
 

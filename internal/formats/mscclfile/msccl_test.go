@@ -17,7 +17,6 @@ import (
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/formats/mscclfile"
 	"github.com/tilecheck/tilecheck/internal/testkit"
-	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -25,7 +24,7 @@ func mscclExample(name string) string {
 	return string(testkit.Must(os.ReadFile(testkit.Path("examples", "msccl", name+".xml"))))
 }
 
-func readMSCCL(text string) ([]*program.Program, error) {
+func readMSCCL(text string) ([]files.Program, error) {
 	source, err := files.Decode("a.xml", strings.NewReader(text), int64(len(text)))
 	if err != nil {
 		return nil, err
@@ -41,7 +40,7 @@ func checkMSCCL(t testing.TB, text string) (reports []programs.ProgramReport) {
 		t.Fatal(err)
 	}
 	for _, p := range read {
-		reports = append(reports, testkit.Must(programs.Run(t.Context(), p, programs.Assumptions{})))
+		reports = append(reports, testkit.Must(programs.Run(t.Context(), p.Program, programs.Assumptions{})))
 	}
 	return reports
 }
@@ -110,14 +109,13 @@ func TestMSCCLRefusals(t *testing.T) {
 	const nop = `<step s="0" type="nop" depid="0" deps="1" hasdep="0"/><step s="1" type="cpy" srcbuf="s" srcoff="0" ` +
 		`dstbuf="s" dstoff="0" cnt="1" depid="-1" hasdep="0"/>`
 	for _, test := range [][3]string{
-		{`reduce_scatter`, `broadcast`, `line 2: coll is "broadcast"`},
+		{`reducescatter`, `broadcast`, `line 2: coll is "broadcast"`},
 		{`ngpus="2"`, `ngpus="two"`, `line 2: ngpus of <algo>: "two" is not a whole number`},
 		{`ngpus="2"`, `ngpus="2000000"`, `line 2: ngpus of <algo> is 2000000, but must be from 1 to 1048576`},
 		{`ngpus="2"`, `ngpus="2" NGPUS="2"`, `line 2: <algo> has ngpus twice`},
 		{`nchunksperloop="2"`, `nchunksperloop="3"`, `line 2: reduce-scatter needs nchunksperloop, 3, to be a multiple`},
-		{`inplace="1"`, `inplace="0" outofplace="0"`, `line 2: inplace and outofplace are both 0`},
+		{`inplace="1"`, `inplace="0"`, `line 2: inplace and outofplace are both 0`},
 		{`<gpu id="1"`, `</algo><algo><gpu id="1"`, `line 12: there is a second <algo>`},
-		{`o_chunks="0"`, `o_chunks="2"`, `line 3: o_chunks is 2, but the output of this reduce-scatter has 1`},
 		{`<tb id="1"`, `<tb id="0"`, `line 8: the <tb> of line 4 also has id 0`},
 		{`<tb id="1"`, `<tb id="2"`, `line 8: there is a <tb> with id 2, but none with id 1`},
 		{`send="1"`, `send="0"`, `line 4: send is 0, the thread block's own rank`},
@@ -136,7 +134,8 @@ func TestMSCCLRefusals(t *testing.T) {
 		{`deps="1"`, `deps="2"`, `line 9: the step waits for tb 0 step 2, which gpu 0 does not have`},
 		{`depid="0"`, `depid="2"`, `line 9: the step waits for tb 2 step 1`},
 		{`<step s="0" type="re"`, nop + `<step s="2" type="re"`, `line 9: the step follows a nop that waits`},
-		{`<step`, `<stop`, `line 5: <stop> is where <step> should be`},
+		{`<step`, `<gpu`, `line 5: <gpu> is where <step> should be`},
+		{`<step`, `<stop`, `line 6: s is 1, but this is step 0`},
 		{`hasdep="0"/>`, `hasdep="0">`, `line 6: <step> is inside the <step> of line 5`},
 		{`</tb>`, `</gpu>`, `line 7: </gpu> comes before the <tb> of line 4 is closed`},
 		{`</algo>`, `</algo></algo>`, `line 21: </algo> closes nothing`},

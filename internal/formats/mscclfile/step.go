@@ -62,6 +62,7 @@ func (r *mscclReader) step(e *xmlElement) {
 	} else if step.Kind != program.Nop && block.endsInWait() {
 		e.failf("the step follows a nop that waits but has no dependency itself, which MSCCL refuses")
 	}
+	r.limitStep(e, gpu, len(block.steps), &step)
 	block.steps = append(block.steps, step)
 }
 
