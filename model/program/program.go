@@ -22,6 +22,8 @@ type Program struct {
 	Labels map[model.Element]string
 	// ThreadNoun is what messages call a thread, such as "tb". Empty means "thread".
 	ThreadNoun string
+	// Naming, if set, is what messages call threads and chunks.
+	Naming Naming
 	// ChunkBytes and MessageBits, if both are above 0, demand that the bytes that one step moves between ranks fit
 	// a signed integer of that width.
 	ChunkBytes  int64
@@ -60,7 +62,9 @@ func (p *Program) Where(id StepID) string {
 	origin, round, own := p.Origin(id)
 	text := fmt.Sprintf("rank %d", process.Rank)
 	thread := ""
-	if p.ThreadNoun != "" || len(process.Threads) > 1 {
+	if p.Naming != nil {
+		thread = " " + p.Naming.Thread(id.Rank, int(id.Thread))
+	} else if p.ThreadNoun != "" || len(process.Threads) > 1 {
 		thread = fmt.Sprintf(" %s %d", cmp.Or(p.ThreadNoun, "thread"), id.Thread)
 	}
 	switch {

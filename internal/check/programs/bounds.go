@@ -27,12 +27,14 @@ func InBounds(p *program.Program, layout *program.Layout) (findings spec.Finding
 		if first.Offset >= 0 {
 			first = first.Buffer.At(max(length, int(first.Offset)))
 		}
-		chunk, whose := first.String(), "this"
+		chunk, whose := p.SlotName(first), "this"
 		if owner != id.Rank {
-			chunk, whose = fmt.Sprintf("rank %d's %v", p.Ranks[owner].Rank, first), "that"
+			chunk, whose = fmt.Sprintf("rank %d's %v", p.Ranks[owner].Rank, chunk), "that"
 		}
 		if length == 0 && first.Buffer != program.Scratch {
 			blame(id, "no-buffer", fmt.Sprintf("%s %v, but the collective gives %s rank no %v", verb, chunk, whose, first.Buffer))
+		} else if p.Naming != nil { // whose chunks need not be the program's
+			blame(id, "out-of-bounds", fmt.Sprintf("%s %v, which is past the end of the buffer", verb, chunk))
 		} else {
 			blame(id, "out-of-bounds", fmt.Sprintf("%s %v, but the buffer has %s", verb, chunk, words.Count(length, "chunk")))
 		}

@@ -162,10 +162,11 @@ func (c *checker) checkWritten(n stepNo, rank model.Index, first program.Slot, c
 		cell, ok := c.machine.Cell(rank, first.Plus(i))
 		if ok && c.machine.Memory[cell] == spec.Undefined && c.writer[cell] == noStep {
 			c.blame(spec.DataDefined, "unwritten", func() string {
+				chunk := c.program.SlotName(first.Plus(i))
 				if rank != c.owner[n].rank {
-					return fmt.Sprintf("%s reads rank %d's %v, which nothing wrote", c.where(n), c.rank(rank), first.Plus(i))
+					return fmt.Sprintf("%s reads rank %d's %v, which nothing wrote", c.where(n), c.rank(rank), chunk)
 				}
-				return fmt.Sprintf("%s reads %v, which nothing wrote", c.where(n), first.Plus(i))
+				return fmt.Sprintf("%s reads %v, which nothing wrote", c.where(n), chunk)
 			}, n)
 			return
 		}

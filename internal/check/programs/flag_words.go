@@ -70,13 +70,14 @@ func describeOneSided(p *program.Program, step *program.Step) string {
 	} else if use != nil {
 		signal = fmt.Sprintf("adds %d to %s's flag %.40q", use.Value, peer, use.Name)
 	}
+	src, dst := p.SlotName(step.Src), p.SlotName(step.Dst)
 	switch step.Kind {
 	case program.Store, program.Put:
-		return strings.TrimSuffix(fmt.Sprintf("%vs %v into %s's %v, and %s", step.Kind, step.Src, peer, step.Dst, signal), ", and ")
+		return strings.TrimSuffix(fmt.Sprintf("%vs %v into %s's %v, and %s", step.Kind, src, peer, dst, signal), ", and ")
 	case program.Load, program.Get:
-		return fmt.Sprintf("%vs %s's %v into %v", step.Kind, peer, step.Src, step.Dst)
+		return fmt.Sprintf("%vs %s's %v into %v", step.Kind, peer, src, dst)
 	case program.LoadCombine:
-		return fmt.Sprintf("combines %s's %v into %v", peer, step.Src, step.Dst)
+		return fmt.Sprintf("combines %s's %v into %v", peer, src, dst)
 	case program.Flush:
 		return "flushes " + peer
 	case program.Fence:

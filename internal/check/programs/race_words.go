@@ -1,6 +1,7 @@
 package programs
 
 import (
+	"cmp"
 	"fmt"
 
 	"github.com/tilecheck/tilecheck/model"
@@ -49,8 +50,21 @@ func (r Race) Finding(p *program.Program) spec.Finding {
 	} else if r.First.Late {
 		both = fmt.Sprintf("the %v of %s may read it after %s", kind, p.Where(r.First.Step), r.Second.describe(p))
 	}
-	f.Message = fmt.Sprintf("rank %d, %v: %s: %s", owner, r.Slot, both, r.missingOrder(p))
+	f.Message = fmt.Sprintf("rank %d, %v: %s: %s", owner, p.SlotName(r.Slot), both, r.missingOrder(p))
+	if lacking := r.lackingInFile(p); lacking != "" {
+		f.Message += "; " + lacking
+	}
 	return f
+}
+
+// lackingInFile returns what the file that a program was translated from lacks beside one of the accesses, or "".
+func (r Race) lackingInFile(p *program.Program) string {
+	if p.Naming == nil {
+		return ""
+	}
+	first, _, _ := p.Origin(r.First.Step)
+	second, _, _ := p.Origin(r.Second.Step)
+	return cmp.Or(p.Naming.Unordered(second), p.Naming.Unordered(first))
 }
 
 func (a Access) describe(p *program.Program) string {
@@ -60,7 +74,7 @@ func (a Access) describe(p *program.Program) string {
 		return who + " takes it from the caller"
 	case kind == program.Return:
 		return who + " hands it to the caller"
-	case kind.OneSided():
+	case kind.OneSided() && p.Naming == nil: // whose names say what a step is
 		who = fmt.Sprintf("the %v of %s", kind, who)
 	}
 	if a.Writes {
@@ -84,6 +98,9 @@ func (r Race) missingOrder(p *program.Program) string {
 	}
 	if wait, found := nearest(p, r.Second.Step, -1, func(s *program.Step) bool { return s.Kind == program.Wait }); found {
 		return fmt.Sprintf("the wait of %s can end without a signal that follows the other access", p.Where(wait))
+	}
+	if p.Naming != nil { // whose waits may be in other threads than its accesses
+		return "no signal that follows one is awaited before the other"
 	}
 	return "no signal and wait come between them"
 }

@@ -83,7 +83,15 @@ func (j *Judge) name(v spec.Value) string {
 	if label := j.program.Labels[model.Element{Rank: element.Rank, Slot: element.Slot}]; label != "" {
 		return fmt.Sprintf("%v (%s)", element, label)
 	}
-	return element.String()
+	return j.format(v)
+}
+
+// format writes a value, with its chunks as the user's file names them.
+func (j *Judge) format(v spec.Value) string {
+	if j.program.Naming != nil {
+		return j.terms.FormatAs(v, j.program.Naming.Input)
+	}
+	return j.terms.Format(v)
 }
 
 // names lists values, followed by the verb in the right number.
@@ -101,7 +109,7 @@ func (j *Judge) names(values []spec.Value, singular, plural string) string {
 // flat writes a value without brackets.
 func (j *Judge) flat(v spec.Value) string {
 	if size := j.terms.Size(v); size == 0 || size > operandsShown {
-		return j.terms.Format(v)
+		return j.format(v)
 	}
 	leaves := j.terms.Leaves(nil, v, operandsShown)
 	if j.terms.Operator() != spec.Ordered {
@@ -109,16 +117,16 @@ func (j *Judge) flat(v spec.Value) string {
 	}
 	names := make([]string, len(leaves))
 	for i, leaf := range leaves {
-		names[i] = j.terms.Format(leaf)
+		names[i] = j.format(leaf)
 	}
 	return strings.Join(names, " + ")
 }
 
 func (j *Judge) slotName(out outputSlot) string {
 	if j.program.Rounds() > 1 {
-		return fmt.Sprintf("rank %d, %v in round %d", j.program.Ranks[out.rank].Rank, out.slot, j.round)
+		return fmt.Sprintf("rank %d, %v in round %d", j.program.Ranks[out.rank].Rank, j.program.SlotName(out.slot), j.round)
 	}
-	return fmt.Sprintf("rank %d, %v", j.program.Ranks[out.rank].Rank, out.slot)
+	return fmt.Sprintf("rank %d, %v", j.program.Ranks[out.rank].Rank, j.program.SlotName(out.slot))
 }
 
 func (j *Judge) writtenBy(f *spec.Finding, cell program.Cell) string {
@@ -200,7 +208,7 @@ func (j *Judge) explainDisagreement(first, second outputSlot) string {
 		a, b, verb = j.smallestNotIn(first.judged, second.judged), j.smallestNotIn(second.judged, first.judged), "computes"
 	}
 	return fmt.Sprintf("%s: %s %s, but rank %d %s %s; floating-point results can differ",
-		j.slotName(second), verb, j.terms.Format(b), j.program.Ranks[first.rank].Rank, verb, j.terms.Format(a))
+		j.slotName(second), verb, j.format(b), j.program.Ranks[first.rank].Rank, verb, j.format(a))
 }
 
 // smallestNotIn returns the smallest part of one value that another value lacks.

@@ -45,7 +45,7 @@ func (s *System) findLeftovers(findings *spec.Findings) {
 				what, s.rankOf(stream.rank))
 			if loan := s.senderOf(message); loan.Lend && s.store.At(s.spoilt, loan.number) == 1 {
 				s.blame(findings, loan, spec.ProgramRace, "loan", "lends %s in a message that nobody receives, and it is "+
-					"written afterwards", rangeName(loan.Src, loan.Len()))
+					"written afterwards", s.rangeName(loan.Src, loan.Len()))
 			}
 		}
 	}
@@ -110,7 +110,7 @@ func (s *System) Differ(other *System) spec.Findings {
 		if first == second {
 			second = "another"
 		}
-		slot := at.slot.String()
+		slot := s.Program.SlotName(at.slot)
 		if s.Program.Rounds() > 1 {
 			slot += fmt.Sprint(" in round ", at.round)
 		}

@@ -56,7 +56,7 @@ func (s *System) tellOneSided(st *step) (moment spec.Moment, notable bool) {
 
 // describeStep says what a step does, up to the rank that it sends to.
 func (s *System) describeStep(st *step, message int) string {
-	src, dst := rangeName(st.Src, st.Len()), rangeName(st.Dst, st.Len())
+	src, dst := s.rangeName(st.Src, st.Len()), s.rangeName(st.Dst, st.Len())
 	switch {
 	case st.Lend:
 		return "lends " + src
@@ -97,9 +97,12 @@ func (s *System) format(chunks []int) string {
 	return words.List(texts, len(chunks))
 }
 
-func rangeName(slot program.Slot, count int) string {
+func (s *System) rangeName(slot program.Slot, count int) string {
+	if count > 1 && s.Program.Naming != nil {
+		return s.Program.SlotName(slot) + " to " + s.Program.SlotName(slot.Plus(count-1))
+	}
 	if count > 1 {
 		return fmt.Sprintf("%v-%d", slot, int(slot.Offset)+count-1)
 	}
-	return slot.String()
+	return s.Program.SlotName(slot)
 }

@@ -39,7 +39,7 @@ func (s *System) watch(st *step, message int) (findings spec.Findings) {
 func (s *System) watchRead(findings *spec.Findings, st *step, rank model.Index, slot program.Slot) {
 	cells := s.spanAt(rank, slot, st.Len())
 	if at := slices.Index(s.machine.Memory[cells.begin:cells.end], int(spec.Undefined)); at >= 0 {
-		chunk := slot.Buffer.At(max(0, int(slot.Offset)) + at).String()
+		chunk := s.Program.SlotName(slot.Buffer.At(max(0, int(slot.Offset)) + at))
 		if rank != st.id.Rank {
 			chunk = fmt.Sprintf("rank %d's %s", s.rankOf(rank), chunk)
 		}
@@ -162,10 +162,10 @@ func (s *System) watchLoans(findings *spec.Findings, st *step, taking int) {
 		case !s.canBeTaken(message, st, taking):
 		case st.Kind == program.Enter || st.Kind == program.Return:
 			s.blame(findings, loan, spec.ProgramRace, "return", "lends %s, and the rank returns before it is received",
-				rangeName(loan.Src, loan.Len()))
+				s.rangeName(loan.Src, loan.Len()))
 		default:
 			s.blame(findings, st, spec.ProgramRace, "loan", "writes %s before the message that %s lent from it is received",
-				rangeName(st.Dst, st.Len()), s.Program.Where(loan.id))
+				s.rangeName(st.Dst, st.Len()), s.Program.Where(loan.id))
 		}
 	}
 }
@@ -192,7 +192,7 @@ func (s *System) watchReturn(findings *spec.Findings, rank model.Index) {
 		loan := &s.steps[number]
 		if _, flying := s.flying(loan); flying && loan.Src.Buffer != program.Scratch && loan.Len() > 0 {
 			s.blame(findings, loan, spec.ProgramRace, "return", "lends %s, and the rank returns before it is received",
-				rangeName(loan.Src, loan.Len()))
+				s.rangeName(loan.Src, loan.Len()))
 		}
 	}
 }
