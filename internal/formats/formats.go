@@ -13,6 +13,7 @@ import (
 	"github.com/tilecheck/tilecheck/internal/formats/jobfile"
 	"github.com/tilecheck/tilecheck/internal/formats/jsonfile"
 	"github.com/tilecheck/tilecheck/internal/formats/mscclfile"
+	"github.com/tilecheck/tilecheck/internal/formats/mscclppfile"
 	"github.com/tilecheck/tilecheck/internal/formats/profilefile"
 	"github.com/tilecheck/tilecheck/internal/formats/programfile"
 	"github.com/tilecheck/tilecheck/internal/formats/schedulefile"
@@ -32,6 +33,7 @@ var all = []*files.Format{
 	mscclfile.Format,
 	tracefile.Format,
 	programfile.Format,
+	mscclppfile.Format,
 	schedulefile.Format,
 	tablefile.Format,
 }
