@@ -34,8 +34,8 @@ func ReadTrace(name string, r io.Reader, options Options) (model.Trace, error) {
 	return read[0], nil
 }
 
-// ReadPrograms reads a program file or MSCCL XML. It returns a program for each mode that the file must be
-// right in, such as in place and out of place.
+// ReadPrograms reads a program file, MSCCL XML or an MSCCL++ plan. It returns a program for each mode that the file
+// must be right in, such as in place and out of place.
 func ReadPrograms(name string, r io.Reader, options Options) ([]*program.Program, error) {
 	read, err := readAs[files.Program](name, r, options, "a program")
 	var modes []*program.Program

@@ -50,9 +50,9 @@ func init() {
 		Use:   "check FILE...",
 		Short: "Check schedules, traces, programs, cast logs and hung jobs",
 		Long: `Check schedules (JSON, JSON Lines, CSV, TSV), Open MPI .prof files or their folder, traces,
-programs, MSCCL XML, and the cast logs of an actor mesh. Find who made a job hang from a folder
-of PyTorch flight-recorder dumps, NCCL logs or job logs. "-" is standard input. Flags override
-a file's own keys.`,
+programs, MSCCL XML, MSCCL++ plans, and the cast logs of an actor mesh. Find who made a job hang
+from a folder of PyTorch flight-recorder dumps, NCCL logs or job logs. "-" is standard input.
+Flags override a file's own keys.`,
 		Example: `  tilecheck check plan.json
   tilecheck check dumps/
   tilecheck check logs/
