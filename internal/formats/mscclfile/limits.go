@@ -3,6 +3,7 @@ package mscclfile
 import (
 	"math"
 	"slices"
+	"strconv"
 
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/msccl"
@@ -133,6 +134,6 @@ func (gpu *mscclGPU) limitOffset(e *xmlElement, attribute string, slot program.S
 
 func (e *xmlElement) atMost(runtimes []*msccl.Runtime, what string, n, limit int) {
 	if n > limit {
-		e.obstaclef(runtimes, "%s is past the limit of %d", what, limit)
+		e.obstacles.add(runtimes, e.line, what+" is past the limit of "+strconv.Itoa(limit))
 	}
 }

@@ -20,7 +20,7 @@ import (
 func Read(source files.Source) ([]files.Program, error) {
 	r := mscclReader{file: &msccl.File{Name: source.Name, Obstacles: obstacles{}}}
 	if source.HadByteOrderMark {
-		obstacles(r.file.Obstacles).addf(everyRuntime, 1, "the file must be saved as UTF-8 without a byte-order mark")
+		obstacles(r.file.Obstacles).add(everyRuntime, 1, "the file must be saved as UTF-8 without a byte-order mark")
 	}
 	readers := []func(*xmlElement){r.algo, r.gpu, r.threadBlock, r.step}
 	err := walkXML(source, []string{"algo", "gpu", "tb", "step"}, r.file.Obstacles,

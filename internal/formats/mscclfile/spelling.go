@@ -32,8 +32,7 @@ var (
 // obstacles holds, for each runtime, why it cannot load a file.
 type obstacles map[*msccl.Runtime][]msccl.Obstacle
 
-func (o obstacles) addf(runtimes []*msccl.Runtime, line int, format string, args ...any) {
-	why := fmt.Sprintf(format, args...)
+func (o obstacles) add(runtimes []*msccl.Runtime, line int, why string) {
 	for _, runtime := range runtimes {
 		known := slices.ContainsFunc(o[runtime], func(earlier msccl.Obstacle) bool { return earlier.Why == why })
 		if !known && len(o[runtime]) < obstaclesKept {
@@ -43,7 +42,7 @@ func (o obstacles) addf(runtimes []*msccl.Runtime, line int, format string, args
 }
 
 func (e *xmlElement) obstaclef(runtimes []*msccl.Runtime, format string, args ...any) {
-	e.obstacles.addf(runtimes, e.line, format, args...)
+	e.obstacles.add(runtimes, e.line, fmt.Sprintf(format, args...))
 }
 
 // attribute is one that some runtime knows.
@@ -93,7 +92,7 @@ func (w *xmlWalk) checkSyntax(token xml.Token, text []byte, line int) {
 		why = w.scanTag(text)
 	}
 	if why != "" {
-		w.obstacles.addf(everyRuntime, line, "%s", why)
+		w.obstacles.add(everyRuntime, line, why)
 	}
 }
 
@@ -146,7 +145,10 @@ func (w *xmlWalk) checkNames(e *xmlElement, offset int) {
 	var present uint
 	for i, given := range e.attributes {
 		name := given.Name.Local
-		at := slices.IndexFunc(known, func(a attribute) bool { return len(a.name) == len(name) && strings.EqualFold(a.name, name) })
+		at := i // generators write the attributes of all but <algo> in our order
+		if i >= len(known) || known[i].name != name {
+			at = slices.IndexFunc(known, func(a attribute) bool { return strings.EqualFold(a.name, name) })
+		}
 		if at < 0 {
 			w.ignore(e, given.Name, offset+w.places[i].offset)
 			continue

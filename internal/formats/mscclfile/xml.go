@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/formats/files"
@@ -59,6 +60,9 @@ func (e *xmlElement) word(name string) string {
 // number returns a required attribute that must lie from least to most. After an error it returns least.
 func (e *xmlElement) number(name string, least, most int) int {
 	text := e.word(name)
+	if n, err := strconv.Atoi(text); err == nil && n >= least && n <= most && (len(text) == 1 || text[0] > '0' || text == "-1") {
+		return n // nearly every number is so plain that all readers agree on it
+	}
 	n, err := files.ParseWhole(text)
 	switch {
 	case err != nil:
@@ -174,7 +178,7 @@ func (w *xmlWalk) leave(tag xml.EndElement, line int) error {
 		return fmt.Errorf("</%.40s> comes before %v is closed", tag.Name.Local, last)
 	}
 	if tag.Name.Local != last.name {
-		w.obstacles.addf(everyRuntime, line, "</%.40s> must be spelt </%.40s>", tag.Name.Local, last.name)
+		w.obstacles.add(everyRuntime, line, fmt.Sprintf("</%.40s> must be spelt </%.40s>", tag.Name.Local, last.name))
 	}
 	w.open = w.open[:len(w.open)-1]
 	w.skipped = max(0, w.skipped-1)
