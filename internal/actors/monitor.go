@@ -108,6 +108,10 @@ func (w *world) recordInTotalOrder(a actor, number int, before castSet) {
 
 func (w *world) recordResult(a actor, result *Result) {
 	number := w.castNumber(result.ID)
+	// As in a log, a cast has failed once its sender says so, even out of turn.
+	if result.Error != nil && number != noCast && w.casts[number].sender == a {
+		w.include(failedCell, 1<<number)
+	}
 	v := violation{actor: a, id: result.ID, result: result}
 	switch {
 	case number == noCast || (w.ownCasts[a]&w.values[madeCell])>>number&1 == 0:
@@ -116,7 +120,6 @@ func (w *world) recordResult(a actor, result *Result) {
 		v.kind = secondResult
 	case result.Error != nil:
 		w.include(resolvedCell, 1<<number)
-		w.include(failedCell, 1<<number)
 		if !w.hadFault() {
 			v.kind = unlawfulError
 		}

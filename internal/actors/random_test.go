@@ -134,7 +134,7 @@ func newRandomProtocol(seed int) randomProtocol {
 		w.Casts = append(w.Casts, castlog.Request{Sender: sender, To: &to})
 	}
 	if kind := random.IntN(10); kind < len(faultKinds) {
-		*w.of(faultKinds[kind]) = 1
+		*w.budgetOf(faultKinds[kind]) = 1
 	}
 	order := []castlog.Order{castlog.None, castlog.FIFO, castlog.Causal, castlog.Total}[random.IntN(4)]
 	return randomProtocol{

@@ -113,7 +113,7 @@ type plannedFault struct {
 // while the actors are still recovering from it.
 func (s *sampler) planFaults(random *rand.Rand) (plan []plannedFault) {
 	for _, kind := range faultKinds {
-		count := *s.Faults.of(kind)
+		count := *s.budgetOf(kind)
 		if random.IntN(2) == 0 {
 			count = random.IntN(count + 1)
 		}

@@ -176,9 +176,9 @@ func fewerCasts(w Workload) iter.Seq[Workload] {
 func fewerFaults(w Workload) iter.Seq[Workload] {
 	return func(yield func(Workload) bool) {
 		for _, kind := range faultKinds {
-			for count := range smallerCounts(*w.of(kind), 0) {
+			for count := range smallerCounts(*w.budgetOf(kind), 0) {
 				smaller := w
-				*smaller.of(kind) = count
+				*smaller.budgetOf(kind) = count
 				if !yield(smaller) {
 					return
 				}

@@ -1,13 +1,13 @@
 package actors
 
 import (
-	"bytes"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -41,17 +41,19 @@ func IsCounterexample(stored json.RawMessage) bool {
 
 // ParseCounterexample reads what a result stores.
 func ParseCounterexample(stored json.RawMessage) (c Counterexample, err error) {
-	decoder := json.NewDecoder(bytes.NewReader(stored))
-	decoder.DisallowUnknownFields()
-	if err := decoder.Decode(&c); err != nil {
+	if err := json.Unmarshal(stored, &c); err != nil {
 		return c, fmt.Errorf("counterexample: %w", err)
 	}
 	if !slices.Contains(Laws(), c.Law) {
 		return c, fmt.Errorf("the law %.40q is not checked of actors", c.Law)
 	}
 	for i, m := range c.Moves {
-		if !slices.Contains(moveNames[:], m.Do) || m.At == nil {
-			return c, fmt.Errorf(`move %d has no "at", or a "do" that is no move`, i+1)
+		c.Moves[i].Do = words.Fold(m.Do)
+		if !slices.Contains(moveNames[:], c.Moves[i].Do) {
+			return c, fmt.Errorf(`in move %d, "do" is %.40q, not %s`, i+1, m.Do, words.Choices(moveNames[:]))
+		}
+		if m.At == nil {
+			return c, fmt.Errorf(`move %d has no "at"`, i+1)
 		}
 	}
 	return c, c.Workload.Validate()

@@ -46,7 +46,7 @@ type Faults struct {
 // faultKinds lists the moves that are faults.
 var faultKinds = [...]moveKind{crash, drop, duplicate, earlyTimeout}
 
-func (f *Faults) of(kind moveKind) *int {
+func (f *Faults) budgetOf(kind moveKind) *int {
 	return [...]*int{crash: &f.Crashes, drop: &f.Drops, duplicate: &f.Duplicates, earlyTimeout: &f.EarlyTimeouts}[kind]
 }
 
@@ -66,7 +66,7 @@ func (w Workload) Flags() []string {
 		flags = append(flags, "--network", "unordered")
 	}
 	for i, name := range []string{"--crashes", "--drops", "--duplicates", "--early-timeouts"} {
-		if count := *w.of(faultKinds[i]); count > 0 {
+		if count := *w.budgetOf(faultKinds[i]); count > 0 {
 			flags = append(flags, name, fmt.Sprint(count))
 		}
 	}
@@ -81,7 +81,7 @@ func (w Workload) bound() string {
 	}
 	var faults []string
 	for i, noun := range []string{"crash", "drop", "duplicate", "early timeout"} {
-		if count := *w.of(faultKinds[i]); count > 0 {
+		if count := *w.budgetOf(faultKinds[i]); count > 0 {
 			faults = append(faults, strings.Replace(words.Count(count, noun), "crashs", "crashes", 1))
 		}
 	}

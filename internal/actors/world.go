@@ -82,7 +82,7 @@ func newWorld(t *table) *world {
 		}
 	}
 	for i, kind := range faultKinds {
-		w.allowed[i] = uint64(*t.Faults.of(kind))
+		w.allowed[i] = uint64(*t.budgetOf(kind))
 	}
 	w.origin = w.mark()
 	return w
