@@ -208,8 +208,31 @@ func (j *Judge) explainDisagreement(first, second outputSlot) string {
 		a, b, verb = j.smallestNotIn(first.judged, second.judged), j.smallestNotIn(second.judged, first.judged), "computes"
 	}
 	return fmt.Sprintf("%s: %s %s, but rank %d %s %s; floating-point results can differ",
-		j.slotName(second), verb, j.format(b), j.program.Ranks[first.rank].Rank, verb, j.format(a))
+		j.slotName(second), verb, j.grouping(b), j.program.Ranks[first.rank].Rank, verb, j.grouping(a))
 }
+
+// grouping writes a right value with its brackets. Of a long one it says whose chunks the last two operands hold.
+func (j *Judge) grouping(v spec.Value) string {
+	left, right, ok := j.terms.Operands(v)
+	if !ok || j.terms.Size(v) <= operandsShown {
+		return j.format(v)
+	}
+	ranksOf := func(operand spec.Value) string {
+		var ranks model.RankSet
+		for _, leaf := range j.terms.Leaves(nil, operand, j.terms.Size(operand)) {
+			element, _ := j.terms.Element(leaf)
+			ranks.Add(element.Rank)
+		}
+		if ranks.Len() == 1 {
+			return "rank " + ranks.String()
+		}
+		return "ranks " + words.Clip(ranks.String(), ranksShownBytes)
+	}
+	return fmt.Sprintf("(%s) + (%s)", ranksOf(left), ranksOf(right))
+}
+
+// ranksShownBytes bounds a set of ranks in a message.
+const ranksShownBytes = 60
 
 // smallestNotIn returns the smallest part of one value that another value lacks.
 func (j *Judge) smallestNotIn(of, other judged) spec.Value {
