@@ -74,27 +74,36 @@ func (op *operation) form() (form, error) {
 	return f, nil
 }
 
+// resolve returns the form and the operands of an operation that moves data.
+func (b *block) resolve() (f form, src, dst []operand, err error) {
+	f, err = b.op.form()
+	if err != nil {
+		return f, nil, nil, err
+	}
+	src, err = b.operands("src_buff", b.op.Src, f.src)
+	if err != nil {
+		return f, nil, nil, err
+	}
+	dst, err = b.operands("dst_buff", b.op.Dst, f.dst)
+	return f, src, dst, err
+}
+
 func (b *block) moveData() error {
-	f, err := b.op.form()
+	f, src, dst, err := b.resolve()
 	if err != nil {
 		return err
 	}
-	src, err := b.operands("src_buff", b.op.Src, f.src)
-	if err != nil {
-		return err
-	}
-	dst, err := b.operands("dst_buff", b.op.Dst, f.dst)
-	if err != nil {
-		return err
-	}
-	cost := 0
+	steps := b.t.steps
 	for _, o := range slices.Concat(src, dst) {
-		if o.packets {
-			cost += o.count * len(o.ranks)
+		if err := b.noteUse(o); err != nil {
+			return err
 		}
-	}
-	if b.t.steps+cost > maxSteps {
-		return errTooManySteps
+		for member := 0; member < len(o.ranks) && o.packets; member++ {
+			steps += len(b.t.spans(o.at(member)))
+			if steps > maxSteps {
+				return errTooManySteps
+			}
+		}
 	}
 	if f.paired {
 		return b.copyPairs(src, dst)

@@ -58,8 +58,11 @@ func Read(source files.Source) (files.Program, error) {
 		return files.Program{}, err
 	}
 	decoded.numberLines(source)
-	t := translation{plan: &decoded, packetFlags: map[int][]string{}}
-	if err := t.run(); err != nil {
+	t, err := prepare(&decoded)
+	if err == nil {
+		err = t.run()
+	}
+	if err != nil {
 		return files.Program{}, fmt.Errorf("%s: %w", source.Name, err)
 	}
 	return files.Program{Program: t.program, Rounds: launches, Assumes: t.assumptions()}, nil

@@ -48,9 +48,9 @@ func (o operand) at(member int) operand {
 	return o
 }
 
-func (o operand) piece(i int) operand {
-	o.first += i
-	o.count = 1
+func (o operand) part(offset, count int) operand {
+	o.first += offset
+	o.count = count
 	return o
 }
 
@@ -93,7 +93,7 @@ func (b *block) operand(chunks chunkRange, as role) (o operand, err error) {
 	}
 	o.count = chunks.Size * b.t.pieces / shares
 	o.first = *chunks.Index*b.t.pieces + share*o.count
-	return o, b.noteUse(o)
+	return o, nil
 }
 
 func (b *block) targetOf(chunks chunkRange, expected reach) (target, error) {
@@ -138,7 +138,7 @@ func (b *block) noteUse(o operand) error {
 	case o.buffer != program.Scratch:
 		return nil
 	case !o.packets && p.DoubleScratch && (o.reach != local || b.op.ChannelType == portChannel):
-		return errors.New("it is plain remote or port access to double scratch, for which the executor omits the offset of the second copy")
+		return errors.New("it makes plain remote or port access to double scratch, for which the executor omits the offset of the second copy")
 	}
 	for _, index := range o.ranks {
 		owner := b.t.ranks[index]

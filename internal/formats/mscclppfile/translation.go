@@ -9,7 +9,7 @@ import (
 	"github.com/tilecheck/tilecheck/model/program"
 )
 
-// maxSteps bounds one launch. Each piece of a range of packets is a step, so a short file could ask for billions.
+// maxSteps bounds one launch. A range of packets takes a step for each span, so a short file could ask for very many.
 const maxSteps = 1 << 22
 
 var errTooManySteps = fmt.Errorf("the plan needs more than the limit of %s steps", words.Limit(maxSteps))
@@ -22,7 +22,7 @@ type translation struct {
 	ranks  []*rank
 	naming naming
 	steps  int
-	// packetFlags holds the names that launches take in turn for the flag of each piece of scratch.
+	// packetFlags holds the names that launches take in turn for the flag of each span of scratch.
 	packetFlags map[int][]string
 	// unitSize is that of every pipeline, or 0 before the first.
 	unitSize int
@@ -40,31 +40,40 @@ type rank struct {
 	threads []program.Thread
 	// holdsPackets and holdsPlain say how its scratch is used.
 	holdsPackets, holdsPlain bool
-	barriers                 map[int]*barrier
-	semaphores               []semaphore
-	ports                    []port
+	// spanEnds holds, in order, the pieces of its scratch at which some range of packets begins or ends.
+	spanEnds   []int
+	barriers   map[int]*barrier
+	semaphores []semaphore
+	ports      []port
 }
 
 func (r *rank) step(at program.Place) *program.Step { return &r.threads[at.Thread][at.Step] }
 
-func (t *translation) run() (err error) {
+// prepare learns what must be known of the whole plan before any operation is translated.
+func prepare(p *plan) (t *translation, err error) {
+	t = &translation{plan: p, packetFlags: map[int][]string{}}
 	t.geometry, err = measure(t.plan)
 	if err != nil {
-		return err
+		return nil, err
 	}
 	call, callErr := t.plan.call(t.pieces)
 	wiringErr := t.wireRanks()
 	if callErr != nil && wiringErr != nil { // as in a plan that is older than its loader
-		return fmt.Errorf("%w; %w", callErr, wiringErr)
+		return nil, fmt.Errorf("%w; %w", callErr, wiringErr)
 	}
 	if err := cmp.Or(callErr, wiringErr); err != nil {
-		return err
+		return nil, err
 	}
 	t.naming = naming{geometry: t.geometry, threads: make([][]string, len(t.plan.GPUs)), unjoined: map[program.StepID]gap{}}
 	t.program = &program.Program{Name: t.plan.Name, Calls: []model.Call{call}, Naming: &t.naming}
 	for op := range t.plan.operations {
 		t.plainSwitch = t.plainSwitch || op.Name == "glres" || op.Name == "gstore"
 	}
+	t.findSpans()
+	return t, nil
+}
+
+func (t *translation) run() error {
 	for _, r := range t.ranks {
 		if err := t.translateRank(r); err != nil {
 			return err
