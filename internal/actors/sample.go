@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"math/bits"
 	"math/rand/v2"
 	"slices"
 
@@ -109,8 +110,8 @@ type plannedFault struct {
 	kind moveKind
 }
 
-// planFaults uses a kind's whole budget in half of the runs. Half of the faults come soon after the one before,
-// while the actors are still recovering from it.
+// planFaults uses a kind's whole budget in half of the runs. A quarter of the faults come soon after the start,
+// and a quarter soon after the fault before, while the actors are still recovering from it.
 func (s *sampler) planFaults(random *rand.Rand) (plan []plannedFault) {
 	for _, kind := range faultKinds {
 		count := *s.budgetOf(kind)
@@ -119,8 +120,12 @@ func (s *sampler) planFaults(random *rand.Rand) (plan []plannedFault) {
 		}
 		for range count {
 			turn := random.IntN(s.length + 1)
-			if len(plan) > 0 && random.IntN(2) == 0 {
-				turn = plan[len(plan)-1].turn + random.IntN(s.length>>random.IntN(6)+2)
+			soon := random.IntN(s.length>>random.IntN(bits.Len(uint(s.length))+1) + 1)
+			switch aim := random.IntN(4); {
+			case aim == 0:
+				turn = soon
+			case aim == 1 && len(plan) > 0:
+				turn = plan[len(plan)-1].turn + soon
 			}
 			plan = append(plan, plannedFault{turn, kind})
 		}

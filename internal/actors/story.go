@@ -169,7 +169,8 @@ func changes(path, before, after string) (list []string) {
 	return list
 }
 
-// abridge keeps, of a long story, the faults and the last moments at the rank that is blamed or struck.
+// abridge keeps, of a long story, the faults, what callers do first, and the last moments at the ranks that are
+// blamed or struck.
 func abridge(moments []spec.Moment, findings spec.Findings) (story []spec.Moment) {
 	if len(moments) <= wholeStory {
 		return moments
@@ -182,6 +183,12 @@ func abridge(moments []spec.Moment, findings spec.Findings) (story []spec.Moment
 			kept[i] = true
 			room--
 			ranks = append(ranks, moment.Rank)
+		}
+	}
+	for i, moment := range moments {
+		if room > wholeStory/4 && !kept[i] && moment.Caller != "" {
+			kept[i] = true
+			room--
 		}
 	}
 	for i, moment := range slices.Backward(moments) {
