@@ -252,3 +252,25 @@ func TestSamplesBreakOnlyWhatTheSearchDoes(t *testing.T) {
 		t.Errorf("samples find only %d of %d violations", sampled, searched)
 	}
 }
+
+func TestImitationsAreTrueWitnesses(t *testing.T) {
+	imitated := 0
+	for seed := range protocolCount() / 10 {
+		p := newRandomProtocol(seed)
+		original, _ := p.search(t, newMemo(p), true)
+		for smaller := range fewerDestinations(p.Workload) {
+			fewer := p
+			fewer.roster = testkit.Must(newRoster(smaller))
+			w := newWorld(testkit.Must(newTable(newMemo(fewer), smaller)))
+			for _, found := range original.witnesses {
+				for _, like := range w.imitate(t.Context(), found) {
+					checkWitness(t, like, fmt.Sprint("an imitation of protocol ", seed))
+					imitated++
+				}
+			}
+		}
+	}
+	if imitated < 10 {
+		t.Errorf("only %d runs were imitated", imitated)
+	}
+}

@@ -72,7 +72,10 @@ func (s *shrinker) stillBreaks(workload Workload) bool {
 	err = searched.run(s.ctx)
 	witnesses := searched.witnesses
 	if errors.Is(err, errWork) {
-		witnesses = s.sample(searched.world, laws)
+		witnesses = searched.world.imitate(s.ctx, s.best)
+		if witnesses == nil {
+			witnesses = s.sample(searched.world, laws)
+		}
 	}
 	if len(witnesses) == 0 {
 		return false
