@@ -177,6 +177,15 @@ func TestBadCallsAreRefusedByBothExecutors(t *testing.T) {
 	}
 }
 
+func TestATraceHoldsOneKindOfCollective(t *testing.T) {
+	s := planned("2")
+	mixed := slices.Concat(sums(model.Reduce, s, 1), sums(model.Gather, s, 1))
+	_, err := exec.RunRounds(t.Context(), s, mixed, exec.Options{Trace: true})
+	if !strings.HasPrefix(fmt.Sprint(err), "round 1: it differs from round 0") {
+		t.Error(err)
+	}
+}
+
 // A bubble fails if a goroutine is left in it, so these also show that none leaks.
 func TestARunThatFailsStopsEveryActor(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {

@@ -1,6 +1,8 @@
 package castrun
 
 import (
+	"errors"
+	"slices"
 	"testing"
 
 	"pgregory.net/rapid"
@@ -79,6 +81,68 @@ func TestEveryFaultIsCaught(t *testing.T) {
 		}
 		if findings.Verdict() != spec.Violated {
 			t.Errorf("%s is not caught", fault)
+		}
+	}
+}
+
+func TestCastsAreNumberedBySender(t *testing.T) {
+	mesh := testkit.Must(New(testkit.Must(model.RowMajor(2)), tiling.Bisection{}, 1, ""))
+	for _, sender := range []string{"a", "b", "a"} {
+		if err := mesh.Cast(castlog.Request{Sender: sender}); err != nil {
+			t.Fatal(err)
+		}
+	}
+	log := testkit.Must(mesh.Close(t.Context()))
+	for want, name := range []string{"a/0", "b/0", "a/1"} {
+		if got := log.ID([]byte(name)); got != castlog.CastID(want) {
+			t.Errorf("%s is cast %d, want %d", name, got, want)
+		}
+	}
+}
+
+func TestACrashedMemberDeliversNothing(t *testing.T) {
+	mesh := testkit.Must(New(testkit.Must(model.RowMajor(3)), tiling.Bisection{}, 1, ""))
+	if mesh.Crash(3) == nil {
+		t.Error("a rank that is no member crashed")
+	}
+	if err := errors.Join(mesh.Crash(1), mesh.Cast(castlog.Request{Sender: "a"})); err != nil {
+		t.Fatal(err)
+	}
+	log := testkit.Must(mesh.Close(t.Context()))
+	if slices.ContainsFunc(log.Events, func(e castlog.Event) bool { return e.Process == 1 }) || !log.Processes[1].Crashed {
+		t.Errorf("rank 1 lives on: %+v", log.Events)
+	}
+}
+
+// A seed delays about a third of the messages in each tick. A planted fault delays none, so that it always shows.
+func TestMessagesAreDelayedOnlyWithoutAFault(t *testing.T) {
+	const casts = 300
+	for fault, delayed := range map[Fault][2]int{"": {casts / 4, casts / 2}, Duplicate: {0, 0}} {
+		mesh := testkit.Must(New(testkit.Must(model.RowMajor(1)), tiling.Bisection{}, 1, fault))
+		for range casts {
+			if err := mesh.Cast(castlog.Request{Sender: "a"}); err != nil {
+				t.Fatal(err)
+			}
+		}
+		mesh.Tick()
+		waiting := slices.DeleteFunc(slices.Clone(mesh.inFlight), func(msg message) bool { return msg.kind != down })
+		if len(waiting) < delayed[0] || len(waiting) > delayed[1] {
+			t.Errorf("fault %q: %d of %d casts are delayed", fault, len(waiting), casts)
+		}
+		testkit.Must(mesh.Close(t.Context()))
+	}
+}
+
+func TestTheResultSumsEachRankPlusOne(t *testing.T) {
+	for fault, want := range map[Fault]model.Value{"": "3", EarlyFlush: "1"} {
+		mesh := testkit.Must(New(testkit.Must(model.RowMajor(2)), tiling.Bisection{}, 1, fault))
+		if err := mesh.Cast(castlog.Request{Sender: "a"}); err != nil {
+			t.Fatal(err)
+		}
+		events := testkit.Must(mesh.Close(t.Context())).Events
+		result := slices.IndexFunc(events, func(e castlog.Event) bool { return e.Action == castlog.Result })
+		if result < 0 || events[result].Value != want {
+			t.Errorf("fault %q: want the result %s in %+v", fault, want, events)
 		}
 	}
 }

@@ -52,6 +52,7 @@ func TestResultsAreHeldToThePromise(t *testing.T) {
 		{"reduce", "9223372036854775807 1", "-9223372036854775808", "unsure: the sum is 9223372036854775808, which overflows " +
 			`64 bits; if it is meant to wrap around, put "wrap": 64 in the header`},
 		{"reduce", "1 1", "18446744073709551618", "the sum is 2"},
+		{"reduce", "1 1", "0", "the sum is 2"},
 		{"reduce wrap8", "200 100", "44", ""},
 		{"reduce wrap8", "100 100", "-56", ""},
 		{"reduce wrap8", "200 100", "-212", "the sum is 300"},
@@ -64,6 +65,11 @@ func TestResultsAreHeldToThePromise(t *testing.T) {
 		{"reduce append", `[1,2] [] ["a,\"]",[3,4]]`, `["a,\"]",[3,4],1,2]`, ""},
 		{"reduce append", "[] []", "[]", ""},
 		{"reduce append", "[1,2] [1] [2,3]", "[1,2,3,1,2]", ""},
+		{"reduce append", "[1] [1,2] [2,1] [2]", "[2,1,1,2,2,1]", ""},
+		{"reduce append", "[1] [1,2] [2,3,1]", "[1,2,3,1,1,2]", ""},
+		{"reduce append", "[1,2] [2,1] [1,1] [2,2]", "[1,2,1,2,1,2,1,2]", "no order of the ranks' lists gives that"},
+		{"reduce append", "[] [1] [2]", "[2,1]", ""},
+		{"reduce append", "[1] [2]", "[3,1,2]", "3 is there more often than in the inputs"},
 		{"reduce append", "[1] [12]", "[12,1]", ""},
 		{"reduce append", "[1,2] [3,4]", "[1,3,2,4]", "no order of the ranks' lists gives that"},
 		{"reduce append", "[1] [1]", "[1]", "rank 1's 1 is left out"},
@@ -108,5 +114,43 @@ func TestMembersMustAgreeEvenWhereEachCouldBeRight(t *testing.T) {
 		if got := fmt.Sprint(flaw.Unsure, flaw.Why()); got != "false, but rank 0 finishes round 0 with [1,2] (line 3)" {
 			t.Error(got)
 		}
+	}
+}
+
+func TestAResultOfAnotherRoundIsRecognised(t *testing.T) {
+	trace := tracetest.Of(model.Broadcast, 2, 2, "0 start =1; 0 finish =1; 1 finish =1; 0 start r1 =2; 0 finish r1 =2; 1 finish r1 =1")
+	if why := ledger.New(trace).Flaws[5].Why(); !strings.HasSuffix(why, "; that is a result of round 0") {
+		t.Error(why)
+	}
+}
+
+func TestInputsAreHeldToTheOperator(t *testing.T) {
+	longest := strings.Repeat("9", 1000)
+	for _, c := range []struct {
+		op      model.Op
+		combine model.Combine
+		rank    model.Rank
+		value   string
+		refusal string
+	}{
+		{model.Reduce, model.Sum, 1, "-5", ""},
+		{model.Reduce, model.Sum, 1, "", ""},
+		{model.Reduce, model.Sum, 1, "1.5", "is not an integer"},
+		{model.Reduce, model.Sum, 1, longest, ""},
+		{model.Reduce, model.Sum, 1, longest + "9", "past the limit"},
+		{model.Reduce, "", 1, "1.5", ""},
+		{model.Reduce, model.Append, 1, "1", "is not a list"},
+		{model.Scatter, "", 0, "1", "is not a list of [rank, value] pairs"},
+		{model.Scatter, "", 1, "1", ""},
+	} {
+		trace := tracetest.Of(c.op, 2, 1, "")
+		trace.Combine = c.combine
+		err := ledger.CheckInput(&trace, c.rank, model.Value(c.value))
+		if (err == nil) != (c.refusal == "") || err != nil && !strings.Contains(err.Error(), c.refusal) {
+			t.Errorf("%s by %q of %.20s at rank %d: got %v, want %q", c.op, c.combine, c.value, c.rank, err, c.refusal)
+		}
+	}
+	if got := flawOf("reduce", longest+" 0", longest); got != "" {
+		t.Errorf("a sum at the limit of digits is refused: %.80s", got)
 	}
 }
