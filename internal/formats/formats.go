@@ -6,6 +6,7 @@ import (
 	"bytes"
 	"context"
 	"fmt"
+	"regexp"
 
 	"github.com/tilecheck/tilecheck/internal/formats/castfile"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
@@ -38,12 +39,18 @@ var all = []*files.Format{
 	tablefile.Format,
 }
 
+// logAsList matches a log of JSON Lines that was saved as one JSON list, which would be taken for a list of schedules.
+var logAsList = regexp.MustCompile(`^\s*\[\s*\{[^}]*"tilecheck-(casts|job)/`)
+
 // Of returns the format of a file. The error for a file that no format claims says what it looks like.
 func Of(file *files.File) (*files.Format, error) {
 	for _, format := range all {
 		if file.HasExtension(format.Extensions...) {
 			return format, nil
 		}
+	}
+	if logAsList.Match(file.LogHead()) {
+		return nil, fmt.Errorf("%s: the log is one JSON list, but must have each object on a line of its own, as jq -c '.[]' writes it", file.Name)
 	}
 	for _, format := range all {
 		if format.Claims(file) {

@@ -72,3 +72,15 @@ func TestLookingAtTheHeadOfAPipeDoesNotUseItUp(t *testing.T) {
 		t.Errorf("the head is %q, and the text %q, %v", head, source.Text, err)
 	}
 }
+
+func TestALogSavedAsOneListIsRefusedByName(t *testing.T) {
+	for _, text := range []string{
+		`[{"format": "tilecheck-casts/1", "ranks": 2}, {"event": "end"}]`,
+		"[\n {\n  \"ranks\": 2,\n  \"format\": \"tilecheck-job/1\"\n }\n]",
+	} {
+		_, err := Of(files.Streaming("log.json", strings.NewReader(text)))
+		if err == nil || !strings.Contains(err.Error(), "the log is one JSON list") {
+			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
