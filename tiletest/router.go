@@ -31,8 +31,8 @@ type settings struct {
 	sampleUpTo int
 	noFailures bool
 	limits     conformance.Limits
-	// algorithm is the keys of hello that are about programs.
-	algorithm conformance.Answer
+	// algorithm is the keys of hello that are about programs. It is a pointer so that settings can be compared.
+	algorithm *conformance.Answer
 }
 
 // Seed chooses the sampled cases of a test. Without it they are the same on every run.
@@ -59,7 +59,7 @@ func MaxFanOut(most int) Option { return func(s *settings) { s.limits.FanOut = m
 func NoFailures() Option { return func(s *settings) { s.noFailures = true } }
 
 func settingsOf(options []Option) settings {
-	s := settings{seed: sweep.DefaultSeed, maxMembers: model.MaxEnumerated, algorithm: conformance.Answer{}}
+	s := settings{seed: sweep.DefaultSeed, maxMembers: model.MaxEnumerated, algorithm: &conformance.Answer{}}
 	for _, option := range options {
 		option(&s)
 	}
