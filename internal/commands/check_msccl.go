@@ -83,6 +83,9 @@ func (o MSCCLOptions) notes(subjects []files.Subject) []string {
 		return nil
 	}
 	mode, _ := subjects[0].Noun.(files.Program)
+	if mode.MSCCL == nil && o.Runtime != nil {
+		return []string{subjects[0].Name + ": --runtime was ignored, since it is only for MSCCL XML"}
+	}
 	if mode.MSCCL == nil {
 		return nil
 	}

@@ -141,3 +141,7 @@ func TestUnknownXMLAttributes(t *testing.T) {
 	judgeXML(t, Checker{}, mscclCase("three-sends.xml", "proto=", "protp="), spec.Inconclusive, `did you mean "proto"?`)
 	judgeXML(t, Checker{}, mscclCase("declaration.xml"), spec.Holds, "no runtime can load it")
 }
+
+func TestARuntimeForAnotherFormatIsNoted(t *testing.T) {
+	judgeXML(t, Checker{MSCCL: MSCCLOptions{Runtime: msccl.RCCL}}, `{"ranks": 2, "steps": [[0, 1]]}`, spec.Holds, "--runtime was ignored")
+}
