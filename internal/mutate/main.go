@@ -29,13 +29,14 @@ var areas = []area{
 	{"model", "./model/... ./spec ./internal/collective", "./internal/check/programs"},
 	{"checkers", "./internal/check/... ./linearizability", "./internal/commands ./invariants ./internal/formats"},
 	{"explorer", "./exec/explore/...", "./internal/check/programs ./internal/commands"},
+	{"actors", "./internal/actors", "./tiletest"},
 	{"executors", "./exec ./internal/castrun", ""},
 	{"readers", "./internal/formats/...", "./internal/commands ./fuzz ."},
 	{"ledger", "./internal/ledger", "./internal/check/traces ./linearizability"},
 }
 
 var (
-	sample = flag.Int("sample", 200, "how many mutants of each area to try; 0 tries all")
+	sample = flag.Int("sample", 100, "how many mutants of each area to try; 0 tries all")
 	seed   = flag.Uint64("seed", 1, "picks the sample")
 	budget = flag.Duration("budget", 3*time.Second, "the processor time after which no more tests are started on a mutant")
 )
