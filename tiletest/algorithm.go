@@ -33,7 +33,9 @@ func Buffer(messages int) Option { return declaring("buffer", messages) }
 // Rounds runs each of an algorithm's programs that many times back to back, with the same scratch and flags.
 func Rounds(rounds int) Option { return declaring("rounds", rounds) }
 
-func declaring(key string, value any) Option { return func(s *settings) { (*s.algorithm)[key] = value } }
+func declaring(key string, value any) Option {
+	return func(s *settings) { (*s.algorithm)[key] = value }
+}
 
 // TestAlgorithm holds an algorithm for one collective to the laws of programs and of data: at every size up to 40
 // and some up to 129, with several roots and counts. A failure is shrunk to the fewest ranks.
