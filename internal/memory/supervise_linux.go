@@ -16,8 +16,10 @@ import (
 const stderrVariable = "TILECHECK_WORKER_STDERR"
 
 // refusedMemory matches what the runtime says when a mapping fails, for the heap or for a thread's stack.
+// Go 1.26's collector does not check the mapping for its queue of spans, and faults when it writes there.
 const refusedMemory = `(?m)^(fatal error|runtime|runtime/cgo): .*` +
-	`(out of memory|cannot allocate|failed to (allocate|reserve|create new OS thread)|pthread_create failed)`
+	`(out of memory|cannot allocate|failed to (allocate|reserve|create new OS thread)|pthread_create failed)` +
+	`|^SIGSEGV: .*\n.* addr=0x0\n\n.*\nruntime\.\(\*spanQueue\)`
 
 var supervised bool
 
