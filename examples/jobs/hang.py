@@ -34,9 +34,12 @@ def run(rank: int, store: str, folder: Path) -> None:
     arrived = threading.Event()
     threading.Thread(target=train, args=(rank, arrived), daemon=True).start()
     arrived.wait()
-    # A real job dumps from a watchdog. This one knows how many calls to wait for.
+    # A real job dumps from a watchdog. This one knows how many calls to wait for. Gloo retires a call
+    # only after it has woken the caller, so the next may be recorded first.
     recorder = torch._C._distributed_c10d
     while recorder._dump_fr_trace_json().count(b"record_id") < 2 + (rank != STRAGGLER):
+        time.sleep(0.05)
+    while recorder._dump_fr_trace_json().count(b'"retired":true') < 2:
         time.sleep(0.05)
     (folder / f"trace_{rank}").write_bytes(recorder._dump_fr_trace())
     while len(list(folder.glob("trace_*"))) < RANKS:
