@@ -192,12 +192,9 @@ func (t *Terms) Leaves(list []Value, v Value, limit int) []Value {
 const spelledOut = 8
 
 // Format writes a value as "(r0[0] + r1[0]) + r2[0]". It shortens a large one.
-func (t *Terms) Format(v Value) string { return t.FormatAs(v, model.Element.String) }
-
-// FormatAs is [Terms.Format] with the caller's own names for the chunks of input.
-func (t *Terms) FormatAs(v Value, name func(model.Element) string) string {
+func (t *Terms) Format(v Value) string {
 	if element, ok := t.Element(v); ok {
-		return name(element)
+		return element.String()
 	}
 	left, right, ok := t.Operands(v)
 	switch {
@@ -210,7 +207,7 @@ func (t *Terms) FormatAs(v Value, name func(model.Element) string) string {
 	case t.operator != Ordered && t.least(right) < t.least(left):
 		left, right = right, left
 	}
-	return t.bracket(left, name) + " + " + t.bracket(right, name)
+	return t.bracket(left) + " + " + t.bracket(right)
 }
 
 func (t *Terms) least(v Value) Value {
@@ -220,9 +217,9 @@ func (t *Terms) least(v Value) Value {
 	return v
 }
 
-func (t *Terms) bracket(v Value, name func(model.Element) string) string {
+func (t *Terms) bracket(v Value) string {
 	if t.Size(v) > 1 {
-		return "(" + t.FormatAs(v, name) + ")"
+		return "(" + t.Format(v) + ")"
 	}
-	return t.FormatAs(v, name)
+	return t.Format(v)
 }

@@ -1,5 +1,6 @@
 // Package transfers reads from a program's text which steps take effect later than they run, and what its fences
 // and flushes make of them. That depends only on the order of one rank's steps, and not on timing.
+// It also says what a signal or a wait does with its flag.
 package transfers
 
 import (

@@ -54,24 +54,6 @@ func (op FlagOp) String() string {
 	return [...]string{"", "set", "add", "equals", "at_least", "take"}[op]
 }
 
-// Admits reports whether a wait can end while its flag has a value.
-func (f *Flag) Admits(value int64) bool {
-	return value == f.Value || value > f.Value && f.Op != Equals
-}
-
-// Apply returns the value that a signal, or a wait that ends, leaves in its flag.
-func (f *Flag) Apply(value int64) int64 {
-	switch f.Op {
-	case Set:
-		return f.Value
-	case Add:
-		return value + f.Value
-	case Take:
-		return value - f.Value
-	}
-	return value
-}
-
 // Flag returns what the step does with a flag, or nil.
 func (s *Step) Flag() *Flag {
 	if s.Detail == nil || s.Detail.Flag.Op == NoFlag {

@@ -7,17 +7,9 @@ import "github.com/tilecheck/tilecheck/model"
 type Naming interface {
 	// Thread names a thread within its rank, as in "thread block 2".
 	Thread(rank model.Index, thread int) string
-	// Slot names a chunk of any rank's buffer, and Input what a chunk of input holds at the start.
+	// Slot names a chunk of any rank's buffer, and Input what a chunk of input holds in the first round.
 	Slot(Slot) string
 	Input(model.Element) string
 	// Unordered says what the file lacks beside a step, which may be why the step is in a race, or returns "".
 	Unordered(StepID) string
-}
-
-// SlotName names a slot in the user's terms.
-func (p *Program) SlotName(slot Slot) string {
-	if p.Naming != nil {
-		return p.Naming.Slot(slot)
-	}
-	return slot.String()
 }

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/tilecheck/tilecheck/internal/testkit"
+	"github.com/tilecheck/tilecheck/internal/transfers"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
@@ -72,11 +73,11 @@ func useFlag(flags map[string]int64, rank int, step *program.Step) bool {
 	name := fmt.Sprint(step.To, flag.Name)
 	if step.Kind == program.Wait {
 		name = fmt.Sprint(rank, flag.Name)
-		if !flag.Admits(flags[name]) {
+		if !transfers.Admits(flag, flags[name]) {
 			return false
 		}
 	}
-	flags[name] = flag.Apply(flags[name])
+	flags[name] = transfers.Apply(flag, flags[name])
 	return true
 }
 

@@ -27,7 +27,7 @@ func InBounds(p *program.Program, layout *program.Layout) (findings spec.Finding
 		if first.Offset >= 0 {
 			first = first.Buffer.At(max(length, int(first.Offset)))
 		}
-		chunk, whose := p.SlotName(first), "this"
+		chunk, whose := SlotName(p, first), "this"
 		if owner != id.Rank {
 			chunk, whose = fmt.Sprintf("rank %d's %v", p.Ranks[owner].Rank, chunk), "that"
 		}

@@ -162,7 +162,7 @@ func (c *checker) checkWritten(n stepNo, rank model.Index, first program.Slot, c
 		cell, ok := c.machine.Cell(rank, first.Plus(i))
 		if ok && c.machine.Memory[cell] == spec.Undefined && c.writer[cell] == noStep {
 			c.blame(spec.DataDefined, "unwritten", func() string {
-				chunk := c.program.SlotName(first.Plus(i))
+				chunk := SlotName(c.program, first.Plus(i))
 				if rank != c.owner[n].rank {
 					return fmt.Sprintf("%s reads rank %d's %v, which nothing wrote", c.where(n), c.rank(rank), chunk)
 				}

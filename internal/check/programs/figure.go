@@ -71,10 +71,10 @@ func (r *scheduler) describe(n stepNo) string {
 	step := r.stepAt(n)
 	chunks := func(first program.Slot) string {
 		if step.Count == 1 {
-			return r.program.SlotName(first)
+			return SlotName(r.program, first)
 		}
 		if r.program.Naming != nil { // whose chunks need not be the program's
-			return r.program.SlotName(first) + " onward"
+			return SlotName(r.program, first) + " onward"
 		}
 		return fmt.Sprintf("%d chunks at %v", step.Count, first)
 	}
@@ -95,9 +95,9 @@ func (r *scheduler) describe(n stepNo) string {
 	case program.Receive:
 		return fmt.Sprintf("receives from rank %d into %s", from, dst)
 	case program.Copy:
-		return fmt.Sprintf("copies %s to %v", src, r.program.SlotName(step.Dst))
+		return fmt.Sprintf("copies %s to %v", src, SlotName(r.program, step.Dst))
 	case program.Combine:
-		return fmt.Sprintf("combines %s into %v", src, r.program.SlotName(step.Dst))
+		return fmt.Sprintf("combines %s into %v", src, SlotName(r.program, step.Dst))
 	case program.Clear:
 		return "clears " + dst
 	case program.ReceiveSend:

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/transfers"
 	"github.com/tilecheck/tilecheck/model/program"
 )
 
@@ -34,7 +35,7 @@ func FlagHistory(p *program.Program, uses []program.StepID) string {
 	var value int64
 	told := []string{"the flag was 0"}
 	for i, id := range uses {
-		value = p.Step(id).Flag().Apply(value)
+		value = transfers.Apply(p.Step(id).Flag(), value)
 		if hidden := len(uses) - changesShown; i == hidden-1 {
 			told[0] = fmt.Sprintf("the flag was %d after %d changes", value, hidden)
 		} else if i >= hidden {
@@ -70,7 +71,7 @@ func describeOneSided(p *program.Program, step *program.Step) string {
 	} else if use != nil {
 		signal = fmt.Sprintf("adds %d to %s's flag %.40q", use.Value, peer, use.Name)
 	}
-	src, dst := p.SlotName(step.Src), p.SlotName(step.Dst)
+	src, dst := SlotName(p, step.Src), SlotName(p, step.Dst)
 	switch step.Kind {
 	case program.Store, program.Put:
 		return strings.TrimSuffix(fmt.Sprintf("%vs %v into %s's %v, and %s", step.Kind, src, peer, dst, signal), ", and ")

@@ -3,6 +3,7 @@ package programs
 import (
 	"math"
 
+	"github.com/tilecheck/tilecheck/internal/transfers"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 )
@@ -83,7 +84,7 @@ func (r *scheduler) attemptOneSided(t *thread, step *program.Step) bool {
 	if use := step.Flag(); use != nil {
 		r.flagAt[t.at()] = r.position(flagOwner(t.rank, step), use.Name)
 		f := r.flags[r.flagAt[t.at()]]
-		if step.Kind == program.Wait && !use.Admits(f.value) {
+		if step.Kind == program.Wait && !transfers.Admits(use, f.value) {
 			f.wanted = min(f.wanted, use.Value)
 			f.waiting.add(t)
 			return false
@@ -100,7 +101,7 @@ func (r *scheduler) attemptOneSided(t *thread, step *program.Step) bool {
 }
 
 func (f *runFlag) record(n stepNo, use *program.Flag) {
-	f.value = use.Apply(f.value)
+	f.value = transfers.Apply(use, f.value)
 	switch use.Op {
 	case program.Set:
 		f.signals = append(f.signals, flagSignal{n, int32(len(f.signals)), f.value + f.taken})

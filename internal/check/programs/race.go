@@ -161,7 +161,7 @@ func (c *checker) blameRace(order *happensBefore, race orderQuery) {
 		_, _, second = c.describeAccess(&finding, race.later, cell)
 	}
 	finding.Ranks = []model.Rank{c.rank(rank)}
-	finding.Message = fmt.Sprintf("rank %d, %v: %s and %s, in either order", c.rank(rank), c.program.SlotName(slot), first, strings.TrimSuffix(second, ","))
+	finding.Message = fmt.Sprintf("rank %d, %v: %s and %s, in either order", c.rank(rank), SlotName(c.program, slot), first, strings.TrimSuffix(second, ","))
 	c.findings.Add(finding)
 }
 

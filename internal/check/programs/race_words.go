@@ -50,7 +50,7 @@ func (r Race) Finding(p *program.Program) spec.Finding {
 	} else if r.First.Late {
 		both = fmt.Sprintf("the %v of %s may read it after %s", kind, p.Where(r.First.Step), r.Second.describe(p))
 	}
-	f.Message = fmt.Sprintf("rank %d, %v: %s: %s", owner, p.SlotName(r.Slot), both, r.missingOrder(p))
+	f.Message = fmt.Sprintf("rank %d, %v: %s: %s", owner, SlotName(p, r.Slot), both, r.missingOrder(p))
 	if lacking := r.lackingInFile(p); lacking != "" {
 		f.Message += "; " + lacking
 	}

@@ -88,10 +88,25 @@ func (j *Judge) name(v spec.Value) string {
 
 // format writes a value, with its chunks as the user's file names them.
 func (j *Judge) format(v spec.Value) string {
-	if j.program.Naming != nil {
-		return j.terms.FormatAs(v, j.program.Naming.Input)
+	text := j.terms.Format(v)
+	if j.program.Naming == nil {
+		return text
 	}
-	return j.terms.Format(v)
+	var oldNew []string
+	for _, leaf := range j.terms.Leaves(nil, v, operandsShown) {
+		element, _ := j.terms.Element(leaf)
+		element.Round = 0 // which follows the name, and stays
+		oldNew = append(oldNew, element.String(), j.program.Naming.Input(element))
+	}
+	return strings.NewReplacer(oldNew...).Replace(text)
+}
+
+// SlotName names a slot as the user's file does.
+func SlotName(p *program.Program, slot program.Slot) string {
+	if p.Naming != nil {
+		return p.Naming.Slot(slot)
+	}
+	return slot.String()
 }
 
 // names lists values, followed by the verb in the right number.
@@ -124,9 +139,9 @@ func (j *Judge) flat(v spec.Value) string {
 
 func (j *Judge) slotName(out outputSlot) string {
 	if j.program.Rounds() > 1 {
-		return fmt.Sprintf("rank %d, %v in round %d", j.program.Ranks[out.rank].Rank, j.program.SlotName(out.slot), j.round)
+		return fmt.Sprintf("rank %d, %v in round %d", j.program.Ranks[out.rank].Rank, SlotName(j.program, out.slot), j.round)
 	}
-	return fmt.Sprintf("rank %d, %v", j.program.Ranks[out.rank].Rank, j.program.SlotName(out.slot))
+	return fmt.Sprintf("rank %d, %v", j.program.Ranks[out.rank].Rank, SlotName(j.program, out.slot))
 }
 
 func (j *Judge) writtenBy(f *spec.Finding, cell program.Cell) string {

@@ -49,11 +49,7 @@ func (g geometry) chunk(piece int) string {
 }
 
 func (n *naming) Input(element model.Element) string {
-	text := fmt.Sprintf("r%d[%s]", element.Rank, n.chunk(element.Slot))
-	if element.Round > 0 {
-		text += fmt.Sprint(" of round ", element.Round)
-	}
-	return text
+	return fmt.Sprintf("r%d[%s]", element.Rank, n.chunk(element.Slot))
 }
 
 func (n *naming) Unordered(id program.StepID) string {

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/exec/explore/internal/search"
+	"github.com/tilecheck/tilecheck/internal/check/programs"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
@@ -110,7 +111,7 @@ func (s *System) Differ(other *System) spec.Findings {
 		if first == second {
 			second = "another"
 		}
-		slot := s.Program.SlotName(at.slot)
+		slot := programs.SlotName(s.Program, at.slot)
 		if s.Program.Rounds() > 1 {
 			slot += fmt.Sprint(" in round ", at.round)
 		}

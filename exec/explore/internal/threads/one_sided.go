@@ -131,7 +131,7 @@ func (s *System) awaitedStep(st *step) *step {
 }
 
 func (s *System) awaitsFlag(st *step) bool {
-	return st.Kind == program.Wait && !st.Flag().Admits(int64(s.store.At(s.flagValues, st.flag.index)))
+	return st.Kind == program.Wait && !transfers.Admits(st.Flag(), int64(s.store.At(s.flagValues, st.flag.index)))
 }
 
 // doOneSided makes the move of a one-sided step, or of its effect.
@@ -160,7 +160,7 @@ func (s *System) doOneSided(st *step) {
 
 func (s *System) useFlag(st *step) {
 	f := st.flag
-	s.store.Set(s.flagValues, f.index, int(st.Flag().Apply(int64(s.store.At(s.flagValues, f.index)))))
+	s.store.Set(s.flagValues, f.index, int(transfers.Apply(st.Flag(), int64(s.store.At(s.flagValues, f.index)))))
 	s.store.Set(s.logged, st.number, len(s.store.Items(f.log)))
 	s.store.Append(f.log, st.number)
 	switch st.Flag().Op {

@@ -99,10 +99,10 @@ func (s *System) format(chunks []int) string {
 
 func (s *System) rangeName(slot program.Slot, count int) string {
 	if count > 1 && s.Program.Naming != nil {
-		return s.Program.SlotName(slot) + " to " + s.Program.SlotName(slot.Plus(count-1))
+		return programs.SlotName(s.Program, slot) + " to " + programs.SlotName(s.Program, slot.Plus(count-1))
 	}
 	if count > 1 {
 		return fmt.Sprintf("%v-%d", slot, int(slot.Offset)+count-1)
 	}
-	return s.Program.SlotName(slot)
+	return programs.SlotName(s.Program, slot)
 }

@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/check/programs"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
@@ -39,7 +40,7 @@ func (s *System) watch(st *step, message int) (findings spec.Findings) {
 func (s *System) watchRead(findings *spec.Findings, st *step, rank model.Index, slot program.Slot) {
 	cells := s.spanAt(rank, slot, st.Len())
 	if at := slices.Index(s.machine.Memory[cells.begin:cells.end], int(spec.Undefined)); at >= 0 {
-		chunk := s.Program.SlotName(slot.Buffer.At(max(0, int(slot.Offset)) + at))
+		chunk := programs.SlotName(s.Program, slot.Buffer.At(max(0, int(slot.Offset))+at))
 		if rank != st.id.Rank {
 			chunk = fmt.Sprintf("rank %d's %s", s.rankOf(rank), chunk)
 		}
