@@ -38,7 +38,7 @@ func (f *exploredFlags) register(cmd *cobra.Command) {
 	flags.Var(flagOf(&e.Network, "NAME", "fifo", parseChoice(explore.Networks()...)), "network",
 		"fifo, mailbox, unordered or rendezvous")
 	flags.Var(flagOf(&f.buffer, "N", "", parseLinkBound), "buffer",
-		"how many messages a link holds; 0 is a rendezvous (default unbounded)")
+		"how many messages a link holds; 0 is a rendezvous (default unbounded, or for MSCCL XML what its proto holds)")
 	flags.Var(flagOf(&f.receive, "HOW", "fixed", parseChoice("fixed", "any")), "receive",
 		"a parent takes its children's values in a fixed order, or any: as they arrive")
 	flags.Var(flagOf(&e.Lowering.Rounds, "N", "", parsePositive), "rounds", "how many collectives run back to back (default 1)")
@@ -60,6 +60,7 @@ func (f *exploredFlags) exploration(cmd *cobra.Command, source *files.Source) (e
 	e = f.partial
 	e.Source, e.Without = source, lowered[explore.Mechanism](f.without)
 	e.Reliable, e.Lowering.AnyOrder = f.protocol == "reliable", f.receive == "any"
+	e.MSCCL.BufferGiven = cmd.Flags().Changed("buffer")
 	if f.buffer != nil {
 		e.Buffer = *f.buffer
 		if e.Buffer == 0 {

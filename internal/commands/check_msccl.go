@@ -10,6 +10,7 @@ import (
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/msccl"
 	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -26,6 +27,11 @@ func (o MSCCLOptions) runtimes(file *msccl.File) []*msccl.Runtime {
 		return []*msccl.Runtime{o.Runtime}
 	}
 	return file.Runners()
+}
+
+// judgesSizes reports whether a file's protocol and sizes decide its connections and messages.
+func (o MSCCLOptions) judgesSizes(file files.Program) bool {
+	return file.MSCCL != nil && file.MSCCL.Protocol != "" && !o.BufferGiven
 }
 
 // checkMSCCL judges one mode of a file as the runtimes would load and run it.
@@ -52,10 +58,17 @@ func (c Checker) checkMSCCL(ctx context.Context, file files.Program, base spec.R
 }
 
 func (c Checker) checkAsRun(ctx context.Context, file files.Program, base spec.Result) ([]spec.Result, error) {
-	if c.MSCCL.BufferGiven || c.Program.Buffer != nil || file.MSCCL.Protocol == "" {
+	if !c.MSCCL.judgesSizes(file) || c.Program.Buffer != nil {
 		return c.checkProgram(ctx, file, base)
 	}
-	return c.checkSizes(ctx, file, base)
+	c.Program.Buffer = new(file.MSCCL.Protocol.Capacity())
+	sweep, err := sweepSizes(file, c.MSCCL.runtimes(file.MSCCL.File), func(cut *program.Program) ([]spec.Result, error) {
+		return c.checkProgram(ctx, files.Program{Program: cut, MinBuffer: file.MinBuffer}, base)
+	})
+	if err != nil {
+		return nil, err
+	}
+	return sweep.summary(), nil
 }
 
 // blameSurprises gives the cause of each violation that the steps as they are written would not have.

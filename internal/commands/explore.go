@@ -34,6 +34,7 @@ type Exploration struct {
 	Untagged bool
 	Reliable bool
 	Without  []explore.Mechanism
+	MSCCL    MSCCLOptions
 	// ModelFlags are the typed flags that say what to explore, and Flags are all that a replay command needs.
 	ModelFlags, Flags []string
 }
@@ -50,6 +51,10 @@ type explored struct {
 	bounds []string
 	// stored, if set, makes the model of a part that is not searched. Only stories that were saved earlier name it.
 	stored func() (explore.Model, error)
+	// sized, if set, is searched in place of the model, whose steps are whole.
+	sized *sizedProgram
+	// notes go in the report.
+	notes []string
 }
 
 // Run explores. It also returns the counterexample with the shortest story, if there is one.
@@ -59,20 +64,20 @@ func (e Exploration) Run(ctx context.Context) (reports.Report, *storyfile.Story,
 		return reports.Report{}, nil, err
 	}
 	var results []spec.Result
+	var notes []string
 	var story *storyfile.Story
 	for i, part := range parts {
-		found, err := part.idle, error(nil)
-		if part.model != nil {
-			found, err = checkWithinBudget(ctx, part.model, e.Options)
-		}
+		notes = append(notes, part.notes...)
+		found, perMessage, err := e.search(ctx, part)
 		if errors.Is(err, errUnbuilt) {
 			found = []spec.Result{e.unbuilt(part.subject, err)}
 		} else if err != nil && len(part.broken) == 0 {
 			return reports.Report{}, nil, e.placed(err)
 		}
-		for _, result := range found {
+		for law, result := range found {
 			if result.Figure != nil && (story == nil || len(result.Counterexample) < len(story.Counterexample)) {
 				story = e.story(i, result)
+				story.PerMessage = perMessage[law]
 			}
 		}
 		for _, result := range slices.Concat(part.broken, found) {
@@ -87,7 +92,22 @@ func (e Exploration) Run(ctx context.Context) (reports.Report, *storyfile.Story,
 			break
 		}
 	}
-	return reports.New("explore", sweep.DefaultSeed, results), story, nil
+	report := reports.New("explore", sweep.DefaultSeed, results)
+	report.Notes = notes
+	return report, story, nil
+}
+
+// search gives a part's results and, for each, the most chunks in a message of its run, or 0 for whole steps.
+func (e Exploration) search(ctx context.Context, part explored) (found []spec.Result, perMessage []int, err error) {
+	switch {
+	case part.sized != nil:
+		return e.searchSizes(ctx, *part.sized)
+	case part.model != nil:
+		found, err = checkWithinBudget(ctx, part.model, e.Options)
+	default:
+		found = part.idle
+	}
+	return found, make([]int, len(found)), err
 }
 
 // Replay makes a saved run again. The exploration must be the one that the story's flags and file describe.
@@ -99,18 +119,21 @@ func (e Exploration) Replay(ctx context.Context, name string, story storyfile.St
 	if story.Part < 0 || story.Part >= len(parts) {
 		return reports.Report{}, fmt.Errorf("there is no part %d", story.Part)
 	}
-	m := parts[story.Part].model
-	if stored := parts[story.Part].stored; stored != nil {
-		m, err = stored()
-		if err != nil {
-			return reports.Report{}, err
-		}
+	part := parts[story.Part]
+	m, options := part.model, e.Options
+	if story.PerMessage != 0 {
+		m, options, err = part.sized.storedCut(story.PerMessage, options)
+	} else if part.stored != nil {
+		m, err = part.stored()
 	}
-	result, err := explore.Replay(ctx, m, e.Options, story.Counterexample)
 	if err != nil {
 		return reports.Report{}, err
 	}
-	result.Subject, result.Replay = parts[story.Part].subject, words.Command("tilecheck", "explore", "--replay", name)
+	result, err := explore.Replay(ctx, m, options, story.Counterexample)
+	if err != nil {
+		return reports.Report{}, err
+	}
+	result.Subject, result.Replay = part.subject, words.Command("tilecheck", "explore", "--replay", name)
 	return reports.New("explore", sweep.DefaultSeed, []spec.Result{result}), nil
 }
 
@@ -173,6 +196,9 @@ func (e Exploration) models(ctx context.Context) ([]explored, error) {
 			return nil, err
 		}
 		parts = append(parts, more...)
+	}
+	if len(parts) > 0 {
+		parts[0].notes = e.MSCCL.notes(subjects)
 	}
 	return parts, nil
 }

@@ -28,7 +28,11 @@ func (e Exploration) programModels(ctx context.Context, subject string, file fil
 	if why != "" {
 		return []explored{{subject: subject, idle: []spec.Result{e.unbuilt(subject, errors.New(why))}}}, nil
 	}
-	once := explored{subject: subject, model: explore.Program{Program: file.Program}, bounds: file.Assumes}
+	once := explored{subject: subject, model: explore.Program{Program: file.Program}, sized: e.sized(file, 1)}
+	if once.sized != nil {
+		file.Assumes = nil // the sizes take the place of what the format assumes of whole steps
+	}
+	once.bounds = file.Assumes
 	rounds := cmp.Or(e.Lowering.Rounds, file.Rounds, 1)
 	if rounds == 1 {
 		once.bounds = programBounds(file, 1)
@@ -46,7 +50,7 @@ func (e Exploration) programModels(ctx context.Context, subject string, file fil
 	return []explored{
 		once,
 		{subject: subject, stored: stored},
-		{subject: subject, model: explore.Program{Program: repeated}, bounds: file.Assumes},
+		{subject: subject, model: explore.Program{Program: repeated}, sized: e.sized(file, rounds), bounds: file.Assumes},
 	}, nil
 }
 

@@ -22,6 +22,9 @@ type Story struct {
 	Text string `json:"text,omitempty"`
 	// Part picks one of the file's schedules or modes, from 0.
 	Part int `json:"part,omitempty"`
+	// PerMessage, for MSCCL XML, is the most chunks in a message, on the connections of the file's protocol.
+	// With 0 the steps are whole, and the flags say what a connection holds.
+	PerMessage int `json:"chunks_per_message,omitempty"`
 	// Message is for people. A replay works it out again.
 	Message        string          `json:"message,omitempty"`
 	Counterexample json.RawMessage `json:"counterexample"`
@@ -47,7 +50,8 @@ func IsStory(source files.Source) bool {
 func Read(source files.Source) (story Story, err error) {
 	r := jsonfile.NewReader(source)
 	start, versioned := r.NextOffset(), false
-	err = r.NotingObject([]string{"format", "flags", "file", "text", "part", "counterexample"}, func(key string) (err error) {
+	keys := []string{"format", "flags", "file", "text", "part", "chunks_per_message", "counterexample"}
+	err = r.NotingObject(keys, func(key string) (err error) {
 		switch key {
 		case "format":
 			versioned, err = IsStory(source), r.Version(storyFormat)
@@ -61,6 +65,10 @@ func Read(source files.Source) (story Story, err error) {
 			var part int64
 			part, err = r.Integer()
 			story.Part = int(part)
+		case "chunks_per_message":
+			var chunks int32
+			chunks, err = r.Int32()
+			story.PerMessage = int(chunks)
 		default:
 			var raw []byte
 			raw, err = r.Raw()

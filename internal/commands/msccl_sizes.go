@@ -1,7 +1,6 @@
 package commands
 
 import (
-	"context"
 	"fmt"
 	"slices"
 	"strings"
@@ -9,6 +8,7 @@ import (
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/msccl"
 	"github.com/tilecheck/tilecheck/internal/words"
+	"github.com/tilecheck/tilecheck/model/program"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -23,22 +23,23 @@ type sizeSweep struct {
 	cuts []int
 }
 
-// checkSizes judges a program on the connections of its protocol, at every size for which it would be used.
+// sweepSizes judges a program at every size for which some runtimes would use it. The judge must give its
+// connections the capacity of the file's protocol.
 //
-// One check stands for each band of sizes, since the size decides only how many chunks go in a message. A chunk that
-// is larger than a message makes the runtime repeat the program on each slice of the chunks. Slices share no memory,
-// and a pass that holds leaves every connection empty, so the later passes go as the first does.
+// One judgement stands for each band of sizes, since the size decides only how many chunks go in a message. A chunk
+// that is larger than a message makes the runtime repeat the program on each slice of the chunks. Slices share no
+// memory, and a pass that holds leaves every connection empty, so the later passes go as the first does.
 // TestBandsAgreeWithEverySize guards the bands.
-func (c Checker) checkSizes(ctx context.Context, file files.Program, base spec.Result) ([]spec.Result, error) {
+func sweepSizes(file files.Program, runtimes []*msccl.Runtime, judge func(*program.Program) ([]spec.Result, error),
+) (sizeSweep, error) {
 	sweep := sizeSweep{
 		protocol: file.MSCCL.Protocol,
-		runtimes: c.MSCCL.runtimes(file.MSCCL.File),
+		runtimes: runtimes,
 		bands:    map[*msccl.Runtime][]msccl.Band{},
 		results:  map[int][]spec.Result{},
 	}
-	whole := file.Program
-	widest := msccl.Widest(whole)
-	for _, runtime := range sweep.runtimes {
+	widest := msccl.Widest(file.Program)
+	for _, runtime := range runtimes {
 		sweep.bands[runtime] = file.MSCCL.Bands(runtime, widest)
 		for _, band := range sweep.bands[runtime] {
 			sweep.cuts = append(sweep.cuts, band.PerMessage)
@@ -48,24 +49,16 @@ func (c Checker) checkSizes(ctx context.Context, file files.Program, base spec.R
 	sweep.cuts = slices.Compact(sweep.cuts)
 	slices.Reverse(sweep.cuts)
 
-	c.Program.Buffer = new(sweep.protocol.Capacity())
-	// The sizes take the place of what the format assumes of whole steps.
-	file.Assumes = []string{fmt.Sprintf("proto %s %s", sweep.protocol, sweep.byRuntime(span))}
 	for _, perMessage := range sweep.cuts {
-		split := msccl.NewSplit(whole, perMessage)
-		file.Program = split.Program
-		results, err := c.checkProgram(ctx, file, base)
+		split := msccl.NewSplit(file.Program, perMessage)
+		results, err := judge(split.Program)
 		if err != nil {
-			return nil, err
+			return sizeSweep{}, err
 		}
 		placeInWholeSteps(results, split)
 		sweep.results[perMessage] = results
 	}
-	var worst []spec.Result
-	for law := range sweep.results[sweep.cuts[0]] {
-		worst = append(worst, sweep.worst(law))
-	}
-	return worst, nil
+	return sweep, nil
 }
 
 // placeInWholeSteps makes findings name the steps of the file, and not their parts.
@@ -83,22 +76,37 @@ func placeInWholeSteps(results []spec.Result, split msccl.Split) {
 	}
 }
 
-// worst returns the worst result of the law at some position, as it is on the smallest data that has it.
-func (s sizeSweep) worst(law int) spec.Result {
+// summary gives one result for each law, over all the sizes.
+func (s sizeSweep) summary() []spec.Result {
+	var results []spec.Result
+	for law := range s.results[s.cuts[0]] {
+		result := s.worst(law)
+		result.Bound += fmt.Sprintf(", proto %s %s", s.protocol, s.byRuntime(span))
+		results = append(results, result)
+	}
+	return results
+}
+
+// worstCut returns the cut of the smallest data on which the law at some position has its worst verdict.
+func (s sizeSweep) worstCut(law int) int {
 	severity := map[spec.Verdict]int{spec.Inconclusive: 1, spec.Violated: 2}
-	cut := s.cuts[0]
-	leastBuffer := s.results[cut][law].LeastBuffer
+	return slices.MaxFunc(s.cuts, func(a, b int) int {
+		return severity[s.results[a][law].Verdict] - severity[s.results[b][law].Verdict]
+	})
+}
+
+// worst returns the result of the law at some position for its worst cut, and says at which sizes it is violated.
+func (s sizeSweep) worst(law int) spec.Result {
+	leastBuffer := s.results[s.cuts[0]][law].LeastBuffer
 	always := true
 	for _, perMessage := range s.cuts {
 		result := s.results[perMessage][law]
 		always = always && result.Verdict == spec.Violated
-		if severity[result.Verdict] > severity[s.results[cut][law].Verdict] {
-			cut = perMessage
-		}
 		if leastBuffer != nil && (result.LeastBuffer == nil || *result.LeastBuffer > *leastBuffer) {
 			leastBuffer = result.LeastBuffer
 		}
 	}
+	cut := s.worstCut(law)
 	worst := s.results[cut][law]
 	lacksRoom := worst.LeastBuffer != nil && *worst.LeastBuffer > s.protocol.Capacity()
 	worst.LeastBuffer = leastBuffer
