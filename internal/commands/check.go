@@ -13,7 +13,6 @@ import (
 	"github.com/tilecheck/tilecheck/internal/check/cast"
 	"github.com/tilecheck/tilecheck/internal/formats"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
-	"github.com/tilecheck/tilecheck/internal/formats/tracefile"
 	"github.com/tilecheck/tilecheck/internal/job"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
@@ -42,7 +41,6 @@ type Checker struct {
 func (c Checker) Check(ctx context.Context, paths []string) (reports.Report, error) {
 	var results []spec.Result
 	var notes []string
-	read := map[string]bool{}
 	for input, err := range formats.Inputs(paths, c.Stdin) {
 		if err != nil {
 			return reports.Report{}, err
@@ -56,14 +54,6 @@ func (c Checker) Check(ctx context.Context, paths []string) (reports.Report, err
 		}
 		results = append(results, report.Results...)
 		notes = append(notes, report.Notes...)
-		for _, file := range input.Files {
-			read[file.Name] = input.Format == tracefile.Format
-		}
-	}
-	for _, path := range paths {
-		if err := refuseLostTraces(path, read); err != nil {
-			return reports.Report{}, err
-		}
 	}
 	report := reports.New("check", sweep.DefaultSeed, results)
 	report.Notes = notes

@@ -65,6 +65,12 @@ func TestCastFilesJoin(t *testing.T) {
 			"1.log": `{"rank": 1, "event": "end"}`, "z.log": castHeader + castToAll + deliver0 + `{"rank": "client", "event": "end"}`,
 		}, "violated"},
 		"an empty file": {map[string]string{"1.log": "", "z.log": castHeader + castToAll + deliver0 + endOfAll}, "inconclusive"},
+		"cut off in its first line": {map[string]string{
+			"1.log": deliver1[:14], "z.log": castHeader + castToAll + deliver0 + endOfAll,
+		}, "inconclusive"},
+		"beside a schedule": {map[string]string{
+			"s.json": `{"ranks": 2, "steps": [[0, 1]]}`, "z.json": castHeader + castToAll + deliver0 + endOfAll,
+		}, "violated"},
 		"only text": {map[string]string{
 			"1.log": "Killed\n", "z.log": castHeader + castToAll + deliver0 + endOfAll,
 		}, "inconclusive"},

@@ -7,6 +7,7 @@ import (
 	"context"
 	"fmt"
 	"regexp"
+	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/formats/castfile"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
@@ -15,6 +16,7 @@ import (
 	"github.com/tilecheck/tilecheck/internal/formats/jsonfile"
 	"github.com/tilecheck/tilecheck/internal/formats/mscclfile"
 	"github.com/tilecheck/tilecheck/internal/formats/mscclppfile"
+	"github.com/tilecheck/tilecheck/internal/formats/ncclfile"
 	"github.com/tilecheck/tilecheck/internal/formats/profilefile"
 	"github.com/tilecheck/tilecheck/internal/formats/programfile"
 	"github.com/tilecheck/tilecheck/internal/formats/schedulefile"
@@ -28,8 +30,8 @@ import (
 var all = []*files.Format{
 	flightfile.Format,
 	jobfile.Format,
-	ncclLogs,
 	castfile.Format,
+	ncclfile.Format,
 	profilefile.Format,
 	mscclfile.Format,
 	tracefile.Format,
@@ -44,18 +46,38 @@ var logAsList = regexp.MustCompile(`^\s*\[\s*\{[^}]*"tilecheck-(casts|job)/`)
 
 // Of returns the format of a file. The error for a file that no format claims says what it looks like.
 func Of(file *files.File) (*files.Format, error) {
-	for _, format := range all {
-		if file.HasExtension(format.Extensions...) {
-			return format, nil
-		}
+	if format := claimant(file); format != nil {
+		return format, nil
 	}
+	return guess(file)
+}
+
+// claimant returns the format that is sure of a file, or nil.
+func claimant(file *files.File) *files.Format {
+	if format := first(func(f *files.Format) bool { return file.HasExtension(f.Extensions...) }); format != nil {
+		return format
+	}
+	if logAsList.Match(file.LogHead()) {
+		return nil
+	}
+	return first(func(f *files.Format) bool { return f.Claims != nil && f.Claims(file) })
+}
+
+// first returns the first format that passes a test, or nil.
+func first(test func(*files.Format) bool) *files.Format {
+	if i := slices.IndexFunc(all, test); i >= 0 {
+		return all[i]
+	}
+	return nil
+}
+
+// guess is [Of] for a file that no format claims.
+func guess(file *files.File) (*files.Format, error) {
 	if logAsList.Match(file.LogHead()) {
 		return nil, fmt.Errorf("%s: the log is one JSON list, but must have each object on a line of its own, as jq -c '.[]' writes it", file.Name)
 	}
-	for _, format := range all {
-		if format.Claims(file) {
-			return format, nil
-		}
+	if format := first(func(f *files.Format) bool { return f.Resembles != nil && f.Resembles(file) }); format != nil {
+		return format, nil
 	}
 	source, err := file.Text()
 	if err != nil {

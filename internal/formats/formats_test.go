@@ -1,11 +1,15 @@
 package formats
 
 import (
+	"cmp"
+	"errors"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 
+	"github.com/tilecheck/tilecheck/internal/formats/castfile"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/formats/mscclfile"
 	"github.com/tilecheck/tilecheck/internal/formats/profilefile"
@@ -81,6 +85,38 @@ func TestALogSavedAsOneListIsRefusedByName(t *testing.T) {
 		_, err := Of(files.Streaming("log.json", strings.NewReader(text)))
 		if err == nil || !strings.Contains(err.Error(), "the log is one JSON list") {
 			t.Errorf("%s: got %v", text, err)
+		}
+	}
+}
+
+func TestALogWithoutAHeaderIsNotSkippedAmongTraces(t *testing.T) {
+	trace := testkit.Must(os.ReadFile(testkit.Path("testdata", "frozen", "trace-1.jsonl")))
+	for text, refused := range map[string]bool{
+		"": true, `{"format": "tilech`: true, `{"rank": 0, "event": "start", "op": "x"}`: true, `{"loss": 0.5}`: false,
+	} {
+		folder := t.TempDir()
+		err := errors.Join(os.WriteFile(folder+"/a.jsonl", trace, 0o644), os.WriteFile(folder+"/b.jsonl", []byte(text), 0o644))
+		for input, inputErr := range Inputs([]string{folder}, nil) {
+			if err = cmp.Or(err, inputErr); err == nil {
+				_, err = input.Read(t.Context(), files.Header{})
+			}
+		}
+		if (err != nil) != refused || refused && !strings.Contains(err.Error(), "b.jsonl: it lies among traces") {
+			t.Errorf("beside %q: got %v", text, err)
+		}
+	}
+}
+
+func TestAFileThatIsClaimedIsNotSearched(t *testing.T) {
+	searches := castfile.Format.Searches
+	defer func() { castfile.Format.Searches = searches }()
+	castfile.Format.Searches = func(file *files.File) bool {
+		t.Errorf("%s is searched", file.Name)
+		return false
+	}
+	for _, err := range Inputs([]string{testkit.Path("testdata", "frozen", "schedule-1.json"), testkit.Path("examples", "msccl", "ring.xml")}, nil) {
+		if err != nil {
+			t.Error(err)
 		}
 	}
 }

@@ -4,13 +4,12 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"io/fs"
 	"iter"
 	"os"
 	"path/filepath"
 	"slices"
+	"sync"
 
-	"github.com/tilecheck/tilecheck/internal/formats/castfile"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 )
 
@@ -33,9 +32,14 @@ func (in Input) Read(ctx context.Context, flags files.Header) ([]files.Subject, 
 func Inputs(paths []string, stdin io.Reader) iter.Seq2[Input, error] {
 	return func(yield func(Input, error) bool) {
 		var joined joiner
-		named := nameFiles(paths, stdin)
+		named := make([]*files.File, len(paths))
 		for i, path := range paths {
-			found, err := filesAt(named[i])
+			named[i] = files.Named(path, stdin)
+		}
+		// Few command lines have a file that needs the others to be recognised.
+		together := sync.OnceValue(func() []claimedFile { return sortOut(named) })
+		for i, path := range paths {
+			found, err := filesAt(named[i], func() *files.Format { return together()[i].format })
 			if err != nil {
 				yield(Input{}, err)
 				return
@@ -59,55 +63,40 @@ func Inputs(paths []string, stdin io.Reader) iter.Seq2[Input, error] {
 	}
 }
 
-// claimedFile is a file with its format, which is nil until that is known.
-type claimedFile struct {
-	*files.File
-	format *files.Format
+// filesAt returns a file that was named, or those files of a folder that some format picks. Adopter gives the
+// format that the file has among the others that were named, or nil.
+func filesAt(named *files.File, adopter func() *files.Format) ([]claimedFile, error) {
+	if entries, err := os.ReadDir(named.Name); err == nil && named.Name != "-" {
+		return filesIn(named.Name, entries)
+	}
+	// It is no folder, and reading it says what else is wrong.
+	format := claimant(named)
+	if format == nil {
+		format = adopter()
+	}
+	if format != nil {
+		return []claimedFile{{named, format}}, nil
+	}
+	format, err := guess(named)
+	return []claimedFile{{named, format}}, err
 }
 
-// nameFiles returns a file for each path. Only those that are part of a cast log have their format yet,
-// since that may depend on the others.
-func nameFiles(paths []string, stdin io.Reader) []claimedFile {
-	named := make([]claimedFile, len(paths))
-	for i, path := range paths {
-		named[i].File = files.Named(path, stdin)
-		if mayBeCastLog(named[i].File) && castfile.Format.Claims(named[i].File) {
-			named[i].format = castfile.Format
-		}
-	}
-	adoptCastFiles(named)
-	return named
-}
-
-// filesAt returns a file that was named, or those files of a folder that some format picks.
-func filesAt(named claimedFile) ([]claimedFile, error) {
-	if named.format != nil {
-		return []claimedFile{named}, nil
-	}
-	path := named.Name
-	entries, err := os.ReadDir(path)
-	if err != nil || path == "-" { // it is no folder, and reading it says what else is wrong
-		format, err := Of(named.File)
-		return []claimedFile{{named.File, format}}, err
-	}
-	var found []claimedFile
+func filesIn(folder string, entries []os.DirEntry) ([]claimedFile, error) {
+	var listed []*files.File
 	for _, entry := range entries {
-		if entry.Type()&(fs.ModeNamedPipe|fs.ModeSocket|fs.ModeDevice) != 0 {
-			continue // looking into it might wait for ever
-		}
-		file := files.Named(filepath.Join(path, entry.Name()), nil)
-		picks := func(format *files.Format) bool { return format.InFolder != nil && format.InFolder(file) }
-		found = append(found, claimedFile{File: file})
-		if i := slices.IndexFunc(all, picks); i >= 0 {
-			found[len(found)-1].format = all[i]
-		}
-		file.Release()
+		listed = append(listed, files.Named(filepath.Join(folder, entry.Name()), nil))
 	}
-	adoptCastFiles(found)
-	found = slices.DeleteFunc(found, func(f claimedFile) bool { return f.format == nil })
+	found := sortOut(listed)
+	present := map[*files.Format]bool{}
+	for _, f := range found {
+		present[f.format] = true
+	}
+	found = slices.DeleteFunc(found, func(f claimedFile) bool {
+		return f.format == nil || slices.ContainsFunc(f.format.YieldsTo, func(better *files.Format) bool { return present[better] })
+	})
 	if len(found) == 0 {
 		inFolders := names(func(format *files.Format) bool { return format.InFolder != nil })
-		return nil, fmt.Errorf("%s: the folder has no %s; name other files one by one", path, inFolders)
+		return nil, fmt.Errorf("%s: the folder has no %s; name other files one by one", folder, inFolders)
 	}
 	return found, nil
 }

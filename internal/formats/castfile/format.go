@@ -27,6 +27,8 @@ var Format = &files.Format{
 	OneRun:   true,
 	Claims:   claims,
 	InFolder: claims,
+	Searches: searches,
+	Adopts:   adopts,
 	JoinKey:  func(*files.File) string { return "" },
 	Read: func(ctx context.Context, group []*files.File, flags files.Header) ([]files.Subject, error) {
 		log, err := Read(ctx, group, flags)
@@ -39,8 +41,8 @@ var Format = &files.Format{
 
 func claims(file *files.File) bool { return survey(bytes.NewReader(file.Head())) >= someEvents }
 
-// Holds reports whether a file is part of a cast log, however much other text comes first. It reads a pipe to its end.
-func Holds(file *files.File) bool {
+// searches finds the events of a file that has much other text first.
+func searches(file *files.File) bool {
 	if bytes.IndexByte(file.LogHead(), 0) >= 0 {
 		return false // it is no text, and its first line may have no end
 	}
@@ -50,6 +52,14 @@ func Holds(file *files.File) bool {
 	}
 	defer stream.Close()
 	return survey(stream) >= someEvents
+}
+
+// adopts takes a file with no event, unless it is in another of tilecheck's formats. Leaving it out would let an
+// end in the other files speak for its process.
+func adopts(file *files.File) bool { return !namesOtherFormat(file.Head()) }
+
+func namesOtherFormat(text []byte) bool {
+	return bytes.Count(text, []byte(`"tilecheck-`)) > bytes.Count(text, []byte(`"tilecheck-casts/`))
 }
 
 // evidence is what shows that a file is part of a cast log.
@@ -76,7 +86,7 @@ func survey(stream io.Reader) evidence {
 		}
 		if !isObject(line) || record.scan(line) != nil {
 			foreign = foreign || bytes.HasSuffix(line, []byte("},")) // an item of a list
-			if bytes.Contains(line, []byte(`"tilecheck-`)) && !bytes.Contains(line, []byte(`"tilecheck-casts/`)) {
+			if namesOtherFormat(line) {
 				return nothing
 			}
 			continue

@@ -16,11 +16,20 @@ type Format struct {
 	Extensions []string
 	// OneRun is true of files that record what happened, and so leave nothing to explore.
 	OneRun bool
-	// Claims recognises a file by its content. A format whose files may be large or binary looks only at
-	// [File.Head].
+	// Claims, if set, recognises a file by its content. A format whose files may be large or binary
+	// looks only at [File.Head].
 	Claims func(*File) bool
+	// Resembles takes a file that no format claims or adopts, so that the reader can say what is wrong with it.
+	Resembles func(*File) bool
 	// InFolder picks this format's files when a folder is given. Without it, files must be named one by one.
 	InFolder func(*File) bool
+	// YieldsTo lists formats that are better evidence. In a folder that has their files, this format's are skipped.
+	YieldsTo []*Format
+	// Searches recognises a file by reading it to its end. It is asked only of one that nothing else has recognised.
+	Searches func(*File) bool
+	// Adopts is asked of a file that nothing has recognised, if it was given with one of this format and has the
+	// same extension. A process that dies early leaves such a file, and a run must not be judged without it.
+	Adopts func(*File) bool
 	// JoinKey is the same for the files that must be read together. Without it, each file is read alone.
 	JoinKey func(*File) string
 	// Read reads one file, or all that have one JoinKey. The flags override what they say.

@@ -26,7 +26,7 @@ var Format = &files.Format{
 	Name:     "PyTorch flight-recorder dumps",
 	OneRun:   true,
 	Claims:   claims,
-	InFolder: func(file *files.File) bool { return IsDump(file) || besideDump(file) },
+	InFolder: func(file *files.File) bool { return isDump(file) || besideDump(file) },
 	JoinKey:  func(*files.File) string { return "" },
 	Read:     read,
 }
@@ -37,8 +37,8 @@ const pickleStart = 0x80
 // dumpKeys matches a key that only a dump has.
 var dumpKeys = regexp.MustCompile(`"(pg_config|pg_status|collective_seq_id|profiling_name|nccl_comm_state)"\s*:`)
 
-// IsDump reports whether a file starts as a dump does.
-func IsDump(file *files.File) bool {
+// isDump reports whether a file starts as a dump does.
+func isDump(file *files.File) bool {
 	head := bytes.TrimSpace(file.LogHead())
 	if len(head) > 0 && head[0] == pickleStart {
 		return bytes.Contains(head, []byte("pg_config")) || bytes.Contains(head, []byte("profiling_name"))
@@ -54,7 +54,7 @@ var topKeys = []string{"version", "entries", "pg_config", "pg_status", "nccl_com
 // claims takes any pickle, so that what is wrong with it is told, and a damaged dump, but no other format's sound file.
 func claims(file *files.File) bool {
 	head := file.LogHead()
-	if len(head) > 1 && head[0] == pickleStart && head[1] <= 5 || IsDump(file) {
+	if len(head) > 1 && head[0] == pickleStart && head[1] <= 5 || isDump(file) {
 		return true
 	}
 	damaged := len(head) == 0 || !utf8.Valid(head) || head[0] == 0 || head[0] == '{' && !bytes.Contains(head, []byte("}"))
@@ -74,7 +74,7 @@ func besideDump(file *files.File) bool {
 	for _, other := range []int{0, 1, rank - 1, rank + 1} {
 		for _, digits := range []int{0, len(parts[2])} {
 			name := filepath.Join(filepath.Dir(file.Name), fmt.Sprintf("%s%0*d%s", parts[1], digits, other, parts[3]))
-			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && IsDump(files.Named(name, nil)) {
+			if info, err := os.Stat(name); err == nil && info.Mode().IsRegular() && isDump(files.Named(name, nil)) {
 				return true
 			}
 		}

@@ -11,6 +11,8 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/flightfile"
+	"github.com/tilecheck/tilecheck/internal/formats/profilefile"
 	"github.com/tilecheck/tilecheck/internal/job"
 	"github.com/tilecheck/tilecheck/internal/waits"
 )
@@ -21,6 +23,8 @@ var Format = &files.Format{
 	OneRun:   true,
 	Claims:   claims,
 	InFolder: claims,
+	// A job's output often lies beside its dumps or profiles. It is still read if it is named.
+	YieldsTo: []*files.Format{flightfile.Format, profilefile.Format},
 	JoinKey:  func(*files.File) string { return "" },
 	Read:     read,
 }

@@ -13,7 +13,7 @@ import (
 var Format = &files.Format{
 	Name:       "tables of steps",
 	Extensions: []string{".csv", ".tsv"},
-	Claims:     files.ClaimsText(claims),
+	Resembles:  files.ClaimsText(resembles),
 	Read: files.ReadsText(func(_ context.Context, source files.Source, flags files.Header) (files.Schedules, error) {
 		schedule, err := Read(source, flags)
 		return func(visit func(model.Schedule, int)) error {
@@ -23,8 +23,8 @@ var Format = &files.Format{
 	}),
 }
 
-// claims takes text in which a table can be found, even a damaged one, so that the reader can say where.
-func claims(source files.Source) bool {
+// resembles takes text in which a table can be found, even a damaged one, so that the reader can say where.
+func resembles(source files.Source) bool {
 	if source.IsJSON() {
 		return false
 	}
