@@ -73,20 +73,29 @@ func Read(name string, text []byte) ([]Report, error) {
 		return nil
 	})
 	if err != nil {
+		if suspects := source.Ignored.NearMisses(); len(suspects) > 0 {
+			err = fmt.Errorf("%w; %s", err, source.Suggestion(suspects[0]))
+		}
 		return nil, err
 	}
 	return read, nil
 }
 
-// mindKeys notes a file's unknown keys. With "shard" misspelt a part would pass for the whole, and with
-// "checksum" misspelt an edit would go unseen.
+// decisiveKeys may be left out, and then change a verdict. Without the first two, a part would pass for the whole
+// or for another part. Without the others, an edit would go unseen.
+var decisiveKeys = []string{"shard", "index", "checksum", "findings", "counterexample"}
+
+// mindKeys notes a file's unknown keys, and doubts the report if one may stand for a decisive key.
 func (r *Report) mindKeys(source files.Source) {
 	if note := source.IgnoredNote(); note != "" {
 		r.Notes = append(r.Notes, note)
 	}
 	for _, key := range source.Ignored.NearMisses() {
-		if key.Meant == "shard" || key.Meant == "checksum" {
-			r.doubt(source.Name + ": " + source.Suggestion(key))
+		suggestion := source.Name + ": " + source.Suggestion(key)
+		if slices.Contains(decisiveKeys, key.Meant) {
+			r.doubt(suggestion)
+		} else {
+			r.Notes = append(r.Notes, suggestion)
 		}
 	}
 }

@@ -25,6 +25,6 @@ var (
 // The laws of real time, each a model that a history must be linearizable to.
 var (
 	LinearRound = define("linear/round", "A round's result is observed only after every member that it needs has contributed.")
-	LinearLog   = define("linear/log", "Each member is delivered the root's casts in order, each after it began.")
+	LinearLog   = define("linear/log", "On a shared clock, no cast is delivered before it began. In a trace, each member gets the root's casts in order; in a cast log, no result precedes a reply that it needs.")
 	LinearLink  = define("linear/link", "Each link is a first-in, first-out queue that is empty at the end.")
 )

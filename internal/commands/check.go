@@ -46,9 +46,7 @@ func (c Checker) Check(ctx context.Context, paths []string) (reports.Report, err
 			return reports.Report{}, err
 		}
 		report, err := c.checkInput(ctx, input)
-		if source, ok := input.Files[0].Loaded(); ok && len(input.Files) == 1 {
-			report, err = mindKeys(source, report, err, c.silently(ctx, input))
-		}
+		report, err = c.mindKeys(ctx, input, report, err)
 		if err != nil {
 			return reports.Report{}, err
 		}
@@ -79,15 +77,6 @@ func (c Checker) checkInput(ctx context.Context, input formats.Input) (reports.R
 	report := reports.New("check", sweep.DefaultSeed, results)
 	report.Notes = c.MSCCL.notes(subjects)
 	return report, nil
-}
-
-// silently judges another text in place of an input's one file, and writes nothing.
-func (c Checker) silently(ctx context.Context, input formats.Input) Judging {
-	c.Trace.History = ""
-	return func(source files.Source) (reports.Report, error) {
-		input.Files = []*files.File{files.Holding(source)}
-		return c.checkInput(ctx, input)
-	}
 }
 
 // judge hands a subject, which was read from some paths, to the checker of its noun.

@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/formats"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/formats/storyfile"
 	"github.com/tilecheck/tilecheck/reports"
@@ -23,7 +24,9 @@ type Judging func(files.Source) (reports.Report, error)
 // judges the file again with them corrected, and where that changes the verdict it cannot tell.
 func MindingKeys(source files.Source, judge Judging) (reports.Report, error) {
 	report, err := judge(source)
-	return mindKeys(source, report, err, judge)
+	return mindKeys(source, report, err, func(keys ...*files.IgnoredKey) (reports.Report, error) {
+		return judge(source.Corrected(keys...))
+	})
 }
 
 // RunMindingKeys is [Exploration.Run] under [MindingKeys].
@@ -32,13 +35,38 @@ func (e Exploration) RunMindingKeys(ctx context.Context) (reports.Report, *story
 	if e.Source == nil {
 		return report, story, err
 	}
-	report, err = mindKeys(*e.Source, report, err, func(corrected files.Source) (reports.Report, error) {
+	report, err = mindKeys(*e.Source, report, err, func(keys ...*files.IgnoredKey) (reports.Report, error) {
 		again := e
-		again.Source = &corrected
+		again.Source = new(e.Source.Corrected(keys...))
 		report, _, err := again.Run(ctx)
 		return report, err
 	})
 	return report, story, err
+}
+
+// mindKeys is [MindingKeys] for an input of check: one text, or some logs that were read a line at a time.
+func (c Checker) mindKeys(ctx context.Context, input formats.Input, report reports.Report, err error) (reports.Report, error) {
+	c.Trace.History = "" // a trial writes nothing
+	again := func(corrected ...*files.File) (reports.Report, error) {
+		return c.checkInput(ctx, formats.Input{Format: input.Format, Files: corrected, Paths: input.Paths})
+	}
+	inLogs := files.IgnoredIn(input.Files)
+	if source, ok := input.Files[0].Loaded(); ok && len(input.Files) == 1 && inLogs.Keys == nil {
+		return mindKeys(source, report, err, func(keys ...*files.IgnoredKey) (reports.Report, error) {
+			return again(files.Holding(source.Corrected(keys...)))
+		})
+	}
+	logs := files.Source{Name: files.OneOrMany(files.Names(input.Files)), Ignored: inLogs}
+	return mindKeys(logs, report, err, func(keys ...*files.IgnoredKey) (reports.Report, error) {
+		var corrected []*files.File
+		for _, log := range input.Files {
+			corrected = append(corrected, log.Corrected(keys...))
+		}
+		if slices.Contains(corrected, nil) {
+			return reports.Report{}, errPipe
+		}
+		return again(corrected...)
+	})
 }
 
 // NotingKeys is [MindingKeys] for a file that shaped a run which is too costly to make again. A near miss
@@ -56,8 +84,14 @@ func NotingKeys(source files.Source, report reports.Report, harmless ...string) 
 	return doubted(report, source.Name+": "+suggestions(source, suspects))
 }
 
-// mindKeys is [MindingKeys] for a file that has been judged already.
-func mindKeys(source files.Source, report reports.Report, err error, judge Judging) (reports.Report, error) {
+// rejudging judges some input again, as if some near misses were spelt as they may have been meant.
+type rejudging func(...*files.IgnoredKey) (reports.Report, error)
+
+// errPipe is a rejudging's error for an input that is gone.
+var errPipe = errors.New("a pipe cannot be read again")
+
+// mindKeys is [MindingKeys] for an input that has been judged already.
+func mindKeys(source files.Source, report reports.Report, err error, judge rejudging) (reports.Report, error) {
 	suspects := source.Ignored.NearMisses()
 	if err != nil {
 		if len(suspects) > 0 {
@@ -74,14 +108,17 @@ func mindKeys(source files.Source, report reports.Report, err error, judge Judgi
 	var misspelt []*files.IgnoredKey
 	changes := false
 	for _, key := range suspects {
-		corrected, err := judge(source.Corrected(key))
+		corrected, err := judge(key)
+		if errors.Is(err, errPipe) {
+			return doubted(report, suggestions(source, suspects)+" A log that is piped in cannot be read again to try that"), nil
+		}
 		if !isInValueOf(key.Meant, err) { // else, like "link": "nvlink", it holds something of its own
 			misspelt = append(misspelt, key)
 			changes = changes || err != nil || corrected.Verdict != report.Verdict
 		}
 	}
 	if len(misspelt) > 1 && !changes {
-		corrected, err := judge(source.Corrected(misspelt...))
+		corrected, err := judge(misspelt...)
 		changes = err != nil || corrected.Verdict != report.Verdict
 	}
 	switch {

@@ -17,12 +17,12 @@ import (
 
 // addEvent adds the record that has been scanned to the log.
 func (r *reader) addEvent(line int) error {
-	name := r.record.event()
+	name := eventOf(r.record)
 	if !slices.Contains(eventNames, name) {
-		return fmt.Errorf("the event %.40s is not %s", r.record.values[keyEvent], words.Choices(eventNames))
+		return fmt.Errorf("the event %.40s is not %s", r.record.Raw(keyEvent), words.Choices(eventNames))
 	}
-	if r.record.repeated != "" {
-		return fmt.Errorf("the key %q is repeated", r.record.repeated)
+	if r.record.Repeated != "" {
+		return fmt.Errorf("the key %q is repeated", r.record.Repeated)
 	}
 	process, err := r.process(keyRank)
 	switch {
@@ -72,17 +72,17 @@ func (r *reader) readAction(e *castlog.Event, name string) (err error) {
 		e.Action = castlog.Reply
 	default:
 		e.Action = castlog.Result
-		switch failed := r.record.has(keyError); {
-		case failed && r.record.has(keyValue):
+		switch failed := r.record.Has(keyError); {
+		case failed && r.record.Has(keyValue):
 			return errors.New(`a result has "value" or "error", but this has both`)
 		case failed:
 			e.Action = castlog.Fail
 			valueKey = keyError
-		case !r.record.has(keyValue):
+		case !r.record.Has(keyValue):
 			return errors.New(`a result has "value" or "error", but this has neither`)
 		}
 	}
-	e.Value, err = r.record.payload(valueKey)
+	e.Value, err = r.record.Payload(valueKey)
 	if (e.Action == castlog.Reply || e.Action == castlog.Result) && r.log.CombinesIntegers() {
 		e.Value = jsonfile.UnquotedNumber(e.Value)
 	}
@@ -90,18 +90,18 @@ func (r *reader) readAction(e *castlog.Event, name string) (err error) {
 }
 
 // process reads "rank" or "peer".
-func (r *reader) process(k key) (castlog.Process, error) {
-	if !r.record.has(k) {
-		return 0, missing(k)
+func (r *reader) process(k jsonfile.Key) (castlog.Process, error) {
+	if !r.record.Has(k) {
+		return 0, r.record.Missing(k)
 	}
-	n, plain := r.record.plainInteger(k)
+	n, plain := r.record.PlainInteger(k)
 	rank := model.Rank(n)
 	if !plain {
-		if name := r.record.text(k); len(name) > 0 && (name[0] > '9' || !files.Decimal.Match(name)) {
+		if name := r.record.Text(k); len(name) > 0 && (name[0] > '9' || !files.Decimal.Match(name)) {
 			return r.log.Caller(string(name)), nil
 		}
 		var err error
-		rank, err = parse(&r.record, k, (*jsonfile.Reader).Rank)
+		rank, err = jsonfile.ValueOf(r.record, k, (*jsonfile.Reader).Rank)
 		if err != nil {
 			return 0, err
 		}
@@ -114,17 +114,17 @@ func (r *reader) process(k key) (castlog.Process, error) {
 }
 
 func (r *reader) id() (castlog.CastID, error) {
-	raw := r.record.values[keyID]
+	raw := r.record.Raw(keyID)
 	switch {
-	case !r.record.has(keyID):
-		return 0, missing(keyID)
+	case !r.record.Has(keyID):
+		return 0, r.record.Missing(keyID)
 	case raw[0] == '"':
-		return r.log.ID(r.record.text(keyID)), nil
+		return r.log.ID(r.record.Text(keyID)), nil
 	}
-	if _, plain := r.record.plainInteger(keyID); plain {
+	if _, plain := r.record.PlainInteger(keyID); plain {
 		return r.log.ID(raw), nil
 	}
-	id, err := r.record.payload(keyID)
+	id, err := r.record.Payload(keyID)
 	if err != nil || strings.Trim(string(id), "-0123456789") != "" {
 		return 0, fmt.Errorf("the id %.40s is neither text nor an integer", raw)
 	}
@@ -137,8 +137,8 @@ func (r *reader) span() (span model.Span, err error) {
 		return span, nil
 	}
 	var endErr error
-	span.Begin, span.HasBegin, err = r.record.time(keyBegin)
-	span.End, span.HasEnd, endErr = r.record.time(keyEnd)
+	span.Begin, span.HasBegin, err = r.record.Integer(keyBegin)
+	span.End, span.HasEnd, endErr = r.record.Integer(keyEnd)
 	return span, cmp.Or(err, endErr)
 }
 
@@ -147,29 +147,26 @@ func (r *reader) addCast(e castlog.Event, span model.Span) error {
 	if err != nil {
 		return err
 	}
-	replies := string(r.record.values[keyReplies]) == "true"
-	if !replies && r.record.has(keyReplies) {
-		replies, err = parse(&r.record, keyReplies, (*jsonfile.Reader).Bool)
-		if err != nil {
-			return err
-		}
+	replies, err := r.record.Bool(keyReplies, false)
+	if err != nil {
+		return err
 	}
 	return r.log.AddCast(e, span, to, replies)
 }
 
 func (r *reader) destinations() (*castlog.Set, error) {
-	if !r.record.has(keyTo) {
-		return nil, missing(keyTo)
+	if !r.record.Has(keyTo) {
+		return nil, r.record.Missing(keyTo)
 	}
-	if set := r.sets[string(r.record.values[keyTo])]; set != nil {
+	if set := r.sets[string(r.record.Raw(keyTo))]; set != nil {
 		return set, nil
 	}
-	ranks, err := parse(&r.record, keyTo, r.ranks)
+	ranks, err := jsonfile.ValueOf(r.record, keyTo, r.ranks)
 	if err != nil {
 		return nil, err
 	}
 	set, err := r.log.NewSet(ranks)
-	r.sets[string(r.record.values[keyTo])] = set
+	r.sets[string(r.record.Raw(keyTo))] = set
 	return set, err
 }
 
@@ -183,7 +180,7 @@ func (r *reader) ranks(in *jsonfile.Reader) (iter.Seq[model.Rank], error) {
 		list, err := jsonfile.ListOf(in, in.Rank)
 		return model.Ranks(list...).All(), err
 	case '"':
-		if words.Fold(string(r.record.text(keyTo))) == "all" {
+		if words.Fold(string(r.record.Text(keyTo))) == "all" {
 			return model.Group{Members: r.log.Members}.Live(), nil
 		}
 		set, err := jsonfile.Parsed(in, model.ParseRanks)

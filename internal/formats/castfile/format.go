@@ -13,6 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/jsonfile"
 )
 
 // Version is the "format" of a header.
@@ -73,7 +74,7 @@ const (
 
 // survey reads up to the first line that tells.
 func survey(stream io.Reader) evidence {
-	var record record
+	record := jsonfile.NewLine(keyNames)
 	// A file of another format may have an end, but only beside other events or below its own header.
 	var ends, foreign bool
 	for lines := newLines(stream); lines.Scan(); {
@@ -84,22 +85,22 @@ func survey(stream io.Reader) evidence {
 		if !mayTell(line) {
 			continue
 		}
-		if !isObject(line) || record.scan(line) != nil {
+		if record.Scan(line) != nil {
 			foreign = foreign || bytes.HasSuffix(line, []byte("},")) // an item of a list
 			if namesOtherFormat(line) {
 				return nothing
 			}
 			continue
 		}
-		format := bytes.ToLower(record.text(keyFormat))
-		switch event := record.event(); {
+		format := bytes.ToLower(record.Text(keyFormat))
+		switch event := eventOf(record); {
 		case bytes.HasPrefix(format, []byte("tilecheck-casts/")):
 			return aHeader
 		case bytes.HasPrefix(format, []byte("tilecheck-")):
 			return nothing
 		case event == "end":
 			ends = true
-		case event == "crash" && record.has(keyRank), slices.Contains(eventNames, event) && record.has(keyID):
+		case event == "crash" && record.Has(keyRank), slices.Contains(eventNames, event) && record.Has(keyID):
 			return someEvents
 		default:
 			foreign = foreign || event != ""

@@ -47,7 +47,7 @@ func readHeader(line []byte, format string, members model.Members) (castlog.Head
 		return r.Skip()
 	})
 	if err != nil {
-		return header, withoutPlace(err)
+		return header, jsonfile.WithoutPlace(err)
 	}
 	header.Members = group.Members
 	if members != nil {

@@ -13,6 +13,7 @@ import (
 
 	"github.com/tilecheck/tilecheck/internal/castlog"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/jsonfile"
 	"github.com/tilecheck/tilecheck/internal/words"
 )
 
@@ -31,12 +32,13 @@ type reader struct {
 	headerAt   string
 	skipped    int
 
-	record record
+	record *jsonfile.Line
 	// sets has the destinations by the text of "to".
 	sets map[string]*castlog.Set
 }
 
 type waitingLine struct {
+	source *files.File
 	file   *castlog.File
 	number int
 	text   []byte
@@ -48,7 +50,7 @@ func Read(ctx context.Context, group []*files.File, flags files.Header) (*castlo
 	if err := checkFlags(flags); err != nil {
 		return nil, fmt.Errorf("%s: %w", nameOf(group), err)
 	}
-	r := reader{flags: flags, sets: map[string]*castlog.Set{}}
+	r := reader{flags: flags, record: jsonfile.NewLine(keyNames), sets: map[string]*castlog.Set{}}
 	for _, file := range headerFirst(group) {
 		if err := r.readFile(ctx, file); err != nil {
 			return nil, err
@@ -121,13 +123,13 @@ func (r *reader) readFile(ctx context.Context, source *files.File) error {
 			r.skipped++
 			continue
 		}
-		switch err := r.record.scan(line); {
+		switch err := r.record.Scan(line); {
 		case errors.Is(err, io.ErrUnexpectedEOF):
 			unfinished = number
 		case err != nil:
 			markDamaged(file, number)
 		default:
-			if err := r.take(file, number, line); err != nil {
+			if err := r.take(source, file, number, line); err != nil {
 				return err
 			}
 		}
@@ -157,10 +159,11 @@ func placed(file *castlog.File, number int, err error) error {
 }
 
 // take handles the line that has just been scanned.
-func (r *reader) take(file *castlog.File, number int, line []byte) error {
+func (r *reader) take(source *files.File, file *castlog.File, number int, line []byte) error {
+	r.noteUnknownKeys(source, number)
 	switch {
-	case r.record.has(keyEvent), r.record.values[keyEvent] != nil && r.record.has(keyRank) && r.record.has(keyID):
-	case r.record.has(keyFormat):
+	case r.record.Has(keyEvent), r.record.Raw(keyEvent) != nil && r.record.Has(keyRank) && r.record.Has(keyID):
+	case r.record.Has(keyFormat):
 		return r.takeHeader(file, number, line)
 	default:
 		r.skipped++
@@ -169,21 +172,33 @@ func (r *reader) take(file *castlog.File, number int, line []byte) error {
 	switch {
 	case number > math.MaxInt32:
 		return placed(file, number, fmt.Errorf("the file is past the limit of %s lines", words.Limit(math.MaxInt32)))
-	case r.record.event() == "end" && !r.record.has(keyRank):
+	case eventOf(r.record) == "end" && !r.record.Has(keyRank):
 		file.Closed = true
 	case r.log == nil:
-		r.waiting = append(r.waiting, waitingLine{file, number, bytes.Clone(line)})
+		r.waiting = append(r.waiting, waitingLine{source, file, number, bytes.Clone(line)})
 	default:
 		return placed(file, number, r.addEvent(number))
 	}
 	return nil
 }
 
+// noteUnknownKeys passes over a line that is no event, unless only the spelling of "event" keeps it from being one.
+func (r *reader) noteUnknownKeys(source *files.File, number int) {
+	if !r.record.HasUnknownKeys() || !r.record.Has(keyEvent) && !r.record.HasNearMiss(keyEvent, eventNames) {
+		return
+	}
+	wanted := jsonfile.Keys(keyEvent, keyRank) | keysOf[eventOf(r.record)]
+	if r.log != nil && r.log.SharedClock {
+		wanted |= jsonfile.Keys(keyBegin, keyEnd)
+	}
+	r.record.NoteUnknownKeys(source, number, wanted)
+}
+
 func (r *reader) takeHeader(file *castlog.File, number int, line []byte) error {
 	if bytes.Equal(line, r.headerLine) {
 		return nil
 	}
-	header, err := readHeader(line, string(r.record.text(keyFormat)), r.flags.Members)
+	header, err := readHeader(line, string(r.record.Text(keyFormat)), r.flags.Members)
 	if err != nil {
 		return placed(file, number, err)
 	}
@@ -209,7 +224,8 @@ func (r *reader) addWaiting() error {
 		r.log.Begin(file)
 		for ; len(r.waiting) > 0 && r.waiting[0].file == file; r.waiting = r.waiting[1:] {
 			line := r.waiting[0]
-			_ = r.record.scan(line.text) // it has been scanned before
+			_ = r.record.Scan(line.text) // it has been scanned before
+			r.noteUnknownKeys(line.source, line.number)
 			if err := r.addEvent(line.number); err != nil {
 				return placed(file, line.number, err)
 			}

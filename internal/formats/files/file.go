@@ -27,6 +27,10 @@ type File struct {
 	// text and textErr are the answer of Text, once it has been asked.
 	text    *Source
 	textErr error
+
+	// ignored and corrections are for a log that is read a line at a time. A whole text has its own in its [Source].
+	ignored     Ignored
+	corrections []*IgnoredKey
 }
 
 // Named returns the file at a path, or stdin if the path is "-".

@@ -23,6 +23,8 @@ type IgnoredKey struct {
 	Meant string
 	// Spans are where the key stands in the text, with any quotes. Without a Meant, only the first is kept.
 	Spans []Span
+	// Place is where a log first has the key. A log is never in memory whole, so its keys have no spans.
+	Place string
 }
 
 // A Span is a range of bytes.
@@ -44,6 +46,17 @@ func (g *Ignored) Add(name []byte, meant string, at Span) {
 		g.Keys = append(g.Keys, key)
 	case meant != "" && at.Begin > key.Spans[len(key.Spans)-1].Begin: // a reader may go over the text twice
 		key.Spans = append(key.Spans, at)
+	}
+}
+
+// addOnce records a key of a log, unless it has been seen.
+func (g *Ignored) addOnce(key IgnoredKey) {
+	if g.index == nil {
+		g.index = map[[2]string]*IgnoredKey{}
+	}
+	if id := [2]string{key.Name, key.Meant}; g.index[id] == nil {
+		g.index[id] = &key
+		g.Keys = append(g.Keys, &key)
 	}
 }
 
@@ -74,7 +87,11 @@ func (s Source) IgnoredNote() string {
 
 // Suggestion asks whether a near miss is a misspelling.
 func (s Source) Suggestion(key *IgnoredKey) string {
-	return fmt.Sprintf("the key %.40q (line %d) is unknown: did you mean %q?", key.Name, s.LineAt(key.Spans[0].Begin), key.Meant)
+	place := key.Place
+	if place == "" {
+		place = fmt.Sprint("line ", s.LineAt(key.Spans[0].Begin))
+	}
+	return fmt.Sprintf("the key %.40q (%s) is unknown: did you mean %q?", key.Name, place, key.Meant)
 }
 
 // Corrected returns a copy of the source in which some near misses are spelt as they may have been meant.

@@ -65,6 +65,15 @@ func (f *File) ReadLog(read func(io.Reader) error) error {
 	return read(stream)
 }
 
+// Names returns the names of some files.
+func Names(group []*File) []string {
+	names := make([]string, len(group))
+	for i, file := range group {
+		names[i] = file.Name
+	}
+	return names
+}
+
 // OneOrMany names some files that are read together: a file by itself, and many by the folder that they share.
 func OneOrMany(names []string) string {
 	if len(names) == 1 {

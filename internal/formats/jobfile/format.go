@@ -56,10 +56,6 @@ func read(ctx context.Context, group []*files.File, _ files.Header) ([]files.Sub
 	if err != nil {
 		return nil, err
 	}
-	var names []string
-	for _, file := range group {
-		names = append(names, file.Name)
-	}
 	j, err := assemble(parts)
-	return []files.Subject{{Name: files.OneOrMany(names), Noun: j}}, err
+	return []files.Subject{{Name: files.OneOrMany(files.Names(group)), Noun: j}}, err
 }

@@ -74,8 +74,9 @@ func (r *Reader) decode(target any) error {
 	if cause == nil {
 		cause = errors.New("it is not " + kindName(semantic.GoType))
 	}
-	return r.Source.Errorf(r.Source.LineAt(r.Start+int(semantic.ByteOffset)), "%.40q: %w",
-		semantic.JSONPointer.LastToken(), cause)
+	key := semantic.JSONPointer.LastToken()
+	line := r.Source.LineAt(r.Start + int(semantic.ByteOffset))
+	return &files.ValueError{Key: key, Err: r.Source.Errorf(line, "%.40q: %w", key, cause)}
 }
 
 func kindName(of reflect.Type) string {

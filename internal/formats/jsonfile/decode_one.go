@@ -3,8 +3,9 @@ package jsonfile
 import "github.com/tilecheck/tilecheck/internal/formats/files"
 
 // DecodeOne decodes, by its struct tags, a file that is one object of another project's format. The noun says what
-// it should be, as in "an execution plan".
+// it should be, as in "an execution plan". Unknown keys are noted.
 func DecodeOne[T any](source files.Source, noun string) (value T, err error) {
+	NoteUnknownKeys[T](source)
 	r := NewReader(source)
 	found := false
 	err = r.Each(func() error {

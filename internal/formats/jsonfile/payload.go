@@ -20,10 +20,15 @@ func (r *Reader) Payload() (model.Value, error) {
 	if err != nil {
 		return "", err
 	}
-	if len(bytes.TrimLeft(raw, "0123456789[],")) == 0 || raw[0] == '"' && !bytes.Contains(raw, []byte(`\`)) {
+	if isCanonical(raw) {
 		return model.Value(raw), nil
 	}
 	return model.Value(appendCanonical(nil, jsontext.NewDecoder(bytes.NewBuffer(raw)))), nil
+}
+
+// isCanonical is true of the usual values, which need no respelling: digits, lists of them, and plain strings.
+func isCanonical(raw []byte) bool {
+	return len(bytes.TrimLeft(raw, "0123456789[],")) == 0 || raw[0] == '"' && bytes.IndexByte(raw, '\\') < 0
 }
 
 // appendCanonical respells the next value of JSON that is known to be valid.

@@ -27,6 +27,8 @@ type Reader struct {
 	lastKey files.Span
 	skipped []files.Span
 	guesses map[guessed]guess
+	// byTags is set to match keys as the decoding of a struct does, which takes "in_place" for "inplace".
+	byTags bool
 }
 
 // NewReader starts after any title above a source's JSON.

@@ -1,7 +1,6 @@
 package jsonfile
 
 import (
-	"reflect"
 	"slices"
 	"strings"
 
@@ -21,6 +20,16 @@ func (r *Reader) NotingObject(keys []string, field func(key string) error) error
 	return r.NotingObjectIf(keys, field, func() bool { return true })
 }
 
+// Fields is [Reader.NotingObject] for an object that is handed on as JSON. It returns the value of each known key.
+func (r *Reader) Fields(keys []string, value func(key string) (any, error)) (map[string]any, error) {
+	fields := map[string]any{}
+	err := r.NotingObject(keys, func(key string) (err error) {
+		fields[key], err = value(key)
+		return err
+	})
+	return fields, err
+}
+
 // NotingObjectIf is [Reader.NotingObject] for an object that may turn out to be of another kind.
 // Nothing is recorded unless, once it is read, it passes a test.
 func (r *Reader) NotingObjectIf(keys []string, field func(key string) error, test func() bool) error {
@@ -31,6 +40,9 @@ func (r *Reader) NotingObjectIf(keys []string, field func(key string) error, tes
 	}()
 	err := r.eachKey(func(name []byte) error {
 		position := positionOf(keys, name)
+		if position < 0 && r.byTags {
+			position = slices.IndexFunc(keys, func(key string) bool { return words.Squeeze(key) == words.Squeeze(string(name)) })
+		}
 		if position < 0 {
 			r.skipped = append(r.skipped, r.lastKey)
 			return r.Skip()
@@ -52,19 +64,6 @@ func (r *Reader) NotingObjectIf(keys []string, field func(key string) error, tes
 	return nil
 }
 
-// NoteUnknownKeys records the keys of a file's outermost objects that [DecodeEach] would skip for a T.
-func NoteUnknownKeys[T any](source files.Source) {
-	var keys []string
-	for _, field := range reflect.VisibleFields(reflect.TypeFor[T]()) {
-		if name, _, _ := strings.Cut(field.Tag.Get("json"), ","); name != "" {
-			keys = append(keys, name)
-		}
-	}
-	r := NewReader(source)
-	skip := func(string) error { return r.Skip() }
-	_ = r.Each(func() error { return r.NotingObject(keys, skip) }) // decoding says what is wrong
-}
-
 // guess is what an unknown key is taken for.
 type guess struct {
 	meant  string
@@ -74,13 +73,20 @@ type guess struct {
 // guessed is where an unknown key stands: in which kind of object, and beside which keys.
 type guessed struct {
 	name string
-	kind string
+	kind kind
 	seen KeySet
+}
+
+// kind tells lists of keys apart, more cheaply than by all their keys.
+type kind struct {
+	first, last string
+	count       int
 }
 
 // recognise remembers its answers, since a log may have the same unknown keys on each of a million lines.
 func (r *Reader) recognise(spelling []byte, keys []string, seen KeySet) guess {
-	if known, ok := r.guesses[guessed{string(spelling), keys[0], seen}]; ok {
+	of := kind{keys[0], keys[len(keys)-1], len(keys)}
+	if known, ok := r.guesses[guessed{string(spelling), of, seen}]; ok {
 		return known
 	}
 	name := string(spelling)
@@ -101,12 +107,12 @@ func (r *Reader) recognise(spelling []byte, keys []string, seen KeySet) guess {
 	if r.guesses == nil {
 		r.guesses = map[guessed]guess{}
 	}
-	r.guesses[guessed{name, keys[0], seen}] = known
+	r.guesses[guessed{name, of, seen}] = known
 	return known
 }
 
 func positionOf(keys []string, name []byte) int {
 	return slices.IndexFunc(keys, func(key string) bool {
-		return len(key) == len(name) && strings.EqualFold(key, string(name))
+		return len(key) == len(name) && (key == string(name) || strings.EqualFold(key, string(name)))
 	})
 }

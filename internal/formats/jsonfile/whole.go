@@ -28,14 +28,16 @@ func (w *Whole) Or(otherwise int64) int64 {
 	return int64(*w)
 }
 
-// Explain rewords an error of [json.Unmarshal] without Go's types.
+// Explain rewords an error of [json.Unmarshal] or [Line.Scan] without Go's types.
 func Explain(err error) error {
 	var wrong *json.SemanticError
 	switch {
 	case errors.Is(err, io.ErrUnexpectedEOF):
 		return errors.New("the JSON is cut short")
+	case errors.Is(err, errNoObject), errors.Is(err, errTrailing):
+		return err
 	case errors.As(err, &wrong) && wrong.JSONPointer == "":
-		return errors.New("it is not a JSON object")
+		return errNoObject
 	case errors.As(err, &wrong):
 		return fmt.Errorf("%.80q has a value of the wrong kind", strings.TrimPrefix(string(wrong.JSONPointer), "/"))
 	}

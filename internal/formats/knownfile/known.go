@@ -90,24 +90,22 @@ func readRequest(r *jsonfile.Reader) (json.RawMessage, error) {
 		text, err := r.Raw()
 		return json.RawMessage(slices.Clone(text)), err
 	}
-	request := map[string]any{}
-	err := r.NotingObject([]string{
+	request, err := r.Fields([]string{
 		"type", "op", "tiling", "order", "a", "b",
 		"tile", "down", "inputs", "dim", "begin", "end", "step", "rank", "limit", "n",
-	}, func(key string) (err error) {
+	}, func(key string) (any, error) {
 		switch key {
 		case "type", "op", "tiling", "order", "a", "b":
-			request[key], err = jsonfile.Parsed(r, func(text string) (string, error) { return words.Fold(text), nil })
+			text, err := r.Text()
+			return words.Fold(text), err
 		case "tile":
-			request[key], err = r.Tile()
+			return r.Tile()
 		case "down":
-			request[key], err = jsonfile.ListOf(r, r.Rank)
+			return jsonfile.ListOf(r, r.Rank)
 		case "inputs":
-			request[key], err = jsonfile.ListOf(r, func() ([]any, error) { return readInput(r) })
-		default:
-			request[key], err = r.Integer()
+			return jsonfile.ListOf(r, func() ([]any, error) { return readInput(r) })
 		}
-		return err
+		return r.Integer()
 	})
 	if err != nil {
 		return nil, err

@@ -19,7 +19,15 @@ type plan struct {
 	ReuseResources bool   `json:"reuse_resources"`
 	DoubleScratch  bool   `json:"use_double_scratch_buffer"`
 	GPUs           []gpu  `json:"gpus"`
+
+	Threads   unread `json:"num_threads_per_block"`
+	Alignment unread `json:"buffer_alignment"`
+	Smallest  unread `json:"min_message_size"`
+	Largest   unread `json:"max_message_size"`
 }
+
+// unread is the value of a key that MSCCL++ writes and no verdict depends on, so that it is not noted as unknown.
+type unread = jsontext.Value
 
 type gpu struct {
 	ID            int            `json:"id"`
@@ -39,7 +47,8 @@ type channelList struct {
 	ConnectedTo []int       `json:"connected_to"`
 	BufferType  string      `json:"buffer_type"`
 	RankGroups  []struct {
-		Ranks []int `json:"ranks"`
+		Ranks []int  `json:"ranks"`
+		Size  unread `json:"size"`
 	} `json:"rank_groups"`
 }
 
@@ -103,6 +112,7 @@ type chunkRange struct {
 	SwitchID *int   `json:"switch_channel_id"`
 	Index    *int   `json:"index"`
 	Size     int    `json:"size"`
+	Rank     unread `json:"rank"`
 }
 
 type channelType string

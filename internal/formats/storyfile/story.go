@@ -2,7 +2,6 @@
 package storyfile
 
 import (
-	"bytes"
 	"encoding/json"
 	"io"
 	"strings"
@@ -30,7 +29,7 @@ type Story struct {
 	Counterexample json.RawMessage `json:"counterexample"`
 }
 
-// Write writes a story that [ReadStory] reads.
+// Write writes a story that [Read] reads.
 func Write(w io.Writer, story Story) error {
 	encoder := json.NewEncoder(w)
 	encoder.SetIndent("", "  ")
@@ -70,9 +69,7 @@ func Read(source files.Source) (story Story, err error) {
 			chunks, err = r.Int32()
 			story.PerMessage = int(chunks)
 		default:
-			var raw []byte
-			raw, err = r.Raw()
-			story.Counterexample = bytes.Clone(raw)
+			story.Counterexample, err = readCounterexample(r)
 		}
 		return err
 	})
