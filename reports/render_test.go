@@ -81,14 +81,23 @@ func TestJUnitIsGreenOnlyForAPass(t *testing.T) {
 			Tests    int `xml:"tests,attr"`
 			Failures int `xml:"failures,attr"`
 			Errors   int `xml:"errors,attr"`
-			Skipped  int `xml:"skipped,attr"`
+			Suites   []struct {
+				Skipped int `xml:"skipped,attr"`
+			} `xml:"testsuite"`
 		}
 		if err := xml.Unmarshal([]byte(out), &run); err != nil {
 			t.Fatal(err)
 		}
+		skipped := 0
+		for _, suite := range run.Suites {
+			skipped += suite.Skipped
+		}
+		if opening, _, _ := strings.Cut(out, "<testsuite "); strings.Contains(opening, "skipped") {
+			t.Errorf("Jenkins allows no count of skipped tests in %s", opening)
+		}
 		const counts = "%d tests, %d failures, %d errors, %d skipped"
 		n := func(tag string) int { return strings.Count(out, "<"+tag+" ") + strings.Count(out, "<"+tag+">") }
-		if fmt.Sprintf(counts, run.Tests, run.Failures, run.Errors, run.Skipped) != want ||
+		if fmt.Sprintf(counts, run.Tests, run.Failures, run.Errors, skipped) != want ||
 			fmt.Sprintf(counts, n("testcase"), n("failure"), n("error"), n("skipped")) != want ||
 			strings.Count(out, `name="cast/ingress"`) > 1 {
 			t.Errorf("want %s, each with its own name, in:\n%s", want, out)

@@ -16,7 +16,6 @@ type junitCounts struct {
 	Tests    int    `xml:"tests,attr"`
 	Failures int    `xml:"failures,attr"`
 	Errors   int    `xml:"errors,attr"`
-	Skipped  int    `xml:"skipped,attr"`
 }
 
 type junitRun struct {
@@ -27,8 +26,10 @@ type junitRun struct {
 
 type junitSuite struct {
 	junitCounts
-	Cases []junitCase `xml:"testcase"`
-	Notes *junitText  `xml:"system-out"`
+	// Skipped is counted only here: the schema of Jenkins's xUnit plugin does not allow it on the whole run.
+	Skipped int         `xml:"skipped,attr"`
+	Cases   []junitCase `xml:"testcase"`
+	Notes   *junitText  `xml:"system-out"`
 }
 
 type junitCase struct {
@@ -67,6 +68,9 @@ func (r Report) WriteJUnit(w io.Writer) error {
 		suite.Cases = append(suite.Cases, test)
 		suite.count(test)
 		run.count(test)
+		if test.Skipped != nil {
+			suite.Skipped++
+		}
 	}
 	for _, result := range r.Results {
 		add(result)
@@ -92,8 +96,6 @@ func (c *junitCounts) count(test junitCase) {
 		c.Failures++
 	case test.Error != nil:
 		c.Errors++
-	case test.Skipped != nil:
-		c.Skipped++
 	}
 }
 
