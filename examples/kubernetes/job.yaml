@@ -12,8 +12,17 @@ spec:
   completionMode: Indexed # gives each pod its JOB_COMPLETION_INDEX
   completions: 8 # the N of auto/N below
   parallelism: 8
-  # A shard that finds a violation exits 1. That should not stop the others, nor be tried again.
+  # A shard that fails does not stop the others, and is not tried again. This needs Kubernetes 1.33.
   backoffLimitPerIndex: 0
+  podFailurePolicy:
+    rules: # the first that matches decides
+      # A violation stands, even if the shard was also being evicted.
+      - action: FailIndex
+        onExitCodes: {containerName: tilecheck, operator: In, values: [1]}
+      # A shard that is evicted or preempted runs again, and its new report replaces the unfinished one.
+      - action: Ignore
+        onPodConditions:
+          - {type: DisruptionTarget, status: "True"}
   template:
     spec:
       restartPolicy: Never
