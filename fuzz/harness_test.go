@@ -1,6 +1,7 @@
 package fuzz
 
 import (
+	"flag"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -13,6 +14,15 @@ import (
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/spec"
 )
+
+// TestMain lowers the default of -fuzzminimizetime. Go minimises every input that reaches new code, not only those
+// that fail, and would spend up to a minute on each.
+func TestMain(m *testing.M) {
+	if err := flag.Set("test.fuzzminimizetime", "20x"); err != nil {
+		panic(err)
+	}
+	m.Run()
+}
 
 func randomBytes(seed byte, length int) []byte {
 	data := make([]byte, length)

@@ -4,5 +4,5 @@ set -euo pipefail
 cd "$(dirname "$0")"
 for target in $(go test -list "^Fuzz.*${2:-}" . | grep '^Fuzz'); do
   echo "$target"
-  go test -run '^$' -fuzz "^$target\$" -fuzztime "${1:-1m}" -fuzzminimizetime 1x "${@:3}" . | tail -n 20
+  go test -run '^$' -fuzz "^$target\$" -fuzztime "${1:-1m}" "${@:3}" . | tail -n 20
 done

@@ -1,6 +1,7 @@
 package tiletest
 
 import (
+	"flag"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -73,7 +74,8 @@ func TestRouter(t testing.TB, router Router, options ...Option) {
 	s.checkRouter(t, router, conformance.Options{Options: sweep.Options{Seed: s.seed}})
 }
 
-// FuzzRouter is [TestRouter] for go test -fuzz.
+// FuzzRouter is [TestRouter] for go test -fuzz. It shrinks a failing case itself, so Go does not minimise its inputs
+// unless -fuzzminimizetime is given.
 func FuzzRouter(f *testing.F, router Router, options ...Option) {
 	s := settingsOf(options)
 	s.fuzz(f, func(t *testing.T, c gen.Cast) {
@@ -161,6 +163,7 @@ func (s settings) fuzz(f *testing.F, check func(*testing.T, gen.Cast)) {
 	}
 	// Each input gives a case of each generator, so that a stored input keeps its meaning if one is added.
 	generators := []*rapid.Generator[gen.Cast]{s.casts(gen.Casts), s.casts(gen.Clusters)}
+	defer withoutMinimising()()
 	f.Fuzz(func(t *testing.T, data []byte) {
 		for _, casts := range generators {
 			var c gen.Cast
@@ -168,4 +171,19 @@ func (s settings) fuzz(f *testing.F, check func(*testing.T, gen.Cast)) {
 			check(t, c)
 		}
 	})
+}
+
+// withoutMinimising changes the default of -fuzzminimizetime until restore is called. Go would spend up to a minute
+// on each input that reaches new code, and fewer bytes are no smaller a case.
+func withoutMinimising() (restore func()) {
+	const name = "test.fuzzminimizetime"
+	given := false
+	flag.Visit(func(f *flag.Flag) { given = given || f.Name == name })
+	if given {
+		return func() {}
+	}
+	limit := flag.Lookup(name).Value
+	before := limit.String()
+	_ = limit.Set("0s") // both values are valid
+	return func() { _ = limit.Set(before) }
 }

@@ -96,7 +96,7 @@ func (s settings) largeShapes() []model.Tile {
 	return tiles
 }
 
-// FuzzTiling is [TestTiling] for go test -fuzz.
+// FuzzTiling is [TestTiling] for go test -fuzz. It shrinks as [FuzzRouter] does.
 func FuzzTiling(f *testing.F, tiling model.Tiling, options ...Option) {
 	s := settingsOf(options)
 	s.fuzz(f, func(t *testing.T, c gen.Cast) { s.checkTiling(t, tiling, c) })
