@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"compress/gzip"
 	"os"
 	"path/filepath"
 	"slices"
@@ -48,6 +49,14 @@ const (
 	endOfAll   = `{"event": "end"}` + "\n"
 )
 
+func gzipped(text string) string {
+	var packed strings.Builder
+	w := gzip.NewWriter(&packed)
+	_, _ = w.Write([]byte(text)) // a builder takes everything
+	_ = w.Close()
+	return packed.String()
+}
+
 func TestCastFilesJoin(t *testing.T) {
 	chatter := strings.Repeat("INFO starting up, 1 of 2\n", 5000)
 	for name, test := range map[string]struct {
@@ -71,6 +80,9 @@ func TestCastFilesJoin(t *testing.T) {
 		"beside a schedule": {map[string]string{
 			"s.json": `{"ranks": 2, "steps": [[0, 1]]}`, "z.json": castHeader + castToAll + deliver0 + endOfAll,
 		}, "violated"},
+		"gzipped": {map[string]string{
+			"1.log.gz": gzipped(deliver1 + endOfAll), "z.log": castHeader + castToAll + deliver0 + endOfAll,
+		}, "holds"},
 		"only text": {map[string]string{
 			"1.log": "Killed\n", "z.log": castHeader + castToAll + deliver0 + endOfAll,
 		}, "inconclusive"},

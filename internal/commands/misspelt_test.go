@@ -41,6 +41,7 @@ func TestMisspeltKeysOfLogs(t *testing.T) {
 	timed := strings.Replace(castHeader, "}", `, "clock": "shared"}`, 1)
 	for _, test := range []struct{ log, verdict, want string }{
 		{jobWith(`"count": 8`), "violated", ""},
+		{"# run 7\r" + strings.ReplaceAll(jobWith(`"count": 8`), "\n", "\r"), "violated", ""},
 		{jobWith(`"cuont": 8`), "inconclusive", `"cuont" (line 3) is unknown: did you mean "count"? That would change`},
 		{jobWith(`"cuont": 4`), "holds", "The verdict is the same either way"},
 		{jobWith(`"count": 4, "cuont": 8`), "holds", `unknown keys were ignored: "cuont"`},

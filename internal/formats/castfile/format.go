@@ -3,14 +3,10 @@
 package castfile
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"io"
 	"slices"
-
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 
 	"github.com/tilecheck/tilecheck/internal/formats/files"
 	"github.com/tilecheck/tilecheck/internal/formats/jsonfile"
@@ -18,9 +14,6 @@ import (
 
 // Version is the "format" of a header.
 const Version = "tilecheck-casts/1"
-
-// maxLineBytes is the longest line that is read.
-const maxLineBytes = 64 << 20
 
 // Format joins all its files into one *castlog.Log.
 var Format = &files.Format{
@@ -40,24 +33,24 @@ var Format = &files.Format{
 	},
 }
 
-func claims(file *files.File) bool { return survey(bytes.NewReader(file.Head())) >= someEvents }
+func claims(file *files.File) bool { return surveyHead(file) >= someEvents }
 
 // searches finds the events of a file that has much other text first.
 func searches(file *files.File) bool {
 	if bytes.IndexByte(file.LogHead(), 0) >= 0 {
 		return false // it is no text, and its first line may have no end
 	}
-	stream, err := file.Open()
-	if err != nil {
-		return false
-	}
-	defer stream.Close()
-	return survey(stream) >= someEvents
+	found := nothing
+	_ = file.ReadLog(func(stream io.Reader) error { // a file that cannot be read is not taken
+		found = survey(stream)
+		return nil
+	})
+	return found >= someEvents
 }
 
 // adopts takes a file with no event, unless it is in another of tilecheck's formats. Leaving it out would let an
 // end in the other files speak for its process.
-func adopts(file *files.File) bool { return !namesOtherFormat(file.Head()) }
+func adopts(file *files.File) bool { return !namesOtherFormat(file.LogHead()) }
 
 func namesOtherFormat(text []byte) bool {
 	return bytes.Count(text, []byte(`"tilecheck-`)) > bytes.Count(text, []byte(`"tilecheck-casts/`))
@@ -72,13 +65,15 @@ const (
 	aHeader
 )
 
+func surveyHead(file *files.File) evidence { return survey(bytes.NewReader(file.LogHead())) }
+
 // survey reads up to the first line that tells.
 func survey(stream io.Reader) evidence {
 	record := jsonfile.NewLine(keyNames)
 	// A file of another format may have an end, but only beside other events or below its own header.
 	var ends, foreign bool
-	for lines := newLines(stream); lines.Scan(); {
-		line := trim(lines.Bytes())
+	for lines := files.NewLines(stream); lines.Scan(); {
+		line := lines.Trimmed()
 		if bytes.IndexByte(line, 0) >= 0 {
 			break
 		}
@@ -117,26 +112,6 @@ func mayTell(line []byte) bool {
 	return slices.ContainsFunc([]string{"vent", "VENT", "tilecheck-", "TILECHECK-"}, func(word string) bool {
 		return bytes.Contains(line, []byte(word))
 	})
-}
-
-// newLines splits text at LF, CR LF or a bare CR.
-func newLines(stream io.Reader) *bufio.Scanner {
-	lines := bufio.NewScanner(transform.NewReader(stream, unicode.BOMOverride(transform.Nop)))
-	lines.Buffer(nil, maxLineBytes)
-	lines.Split(func(data []byte, atEOF bool) (int, []byte, error) {
-		advance, line, err := bufio.ScanLines(data, atEOF)
-		if at := bytes.IndexByte(bytes.TrimRight(line, "\r"), '\r'); at >= 0 {
-			return at + 1, line[:at], nil
-		}
-		return advance, line, err
-	})
-	return lines
-}
-
-// trim also drops the byte-order mark of a file that was appended to another, and the zeros that a crash of
-// the machine leaves.
-func trim(line []byte) []byte {
-	return bytes.Trim(bytes.TrimPrefix(line, []byte("\ufeff")), " \t\r\x00")
 }
 
 func isObject(line []byte) bool { return len(line) > 0 && line[0] == '{' }

@@ -1,7 +1,6 @@
 package castfile
 
 import (
-	"bufio"
 	"bytes"
 	"context"
 	"errors"
@@ -52,7 +51,8 @@ func Read(ctx context.Context, group []*files.File, flags files.Header) (*castlo
 	}
 	r := reader{flags: flags, record: jsonfile.NewLine(keyNames), sets: map[string]*castlog.Set{}}
 	for _, file := range headerFirst(group) {
-		if err := r.readFile(ctx, file); err != nil {
+		err := file.ReadLog(func(stream io.Reader) error { return r.readFile(ctx, file, stream) })
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -65,7 +65,7 @@ func Read(ctx context.Context, group []*files.File, flags files.Header) (*castlo
 
 // headerFirst moves a file that starts with the header to the front, so that few events have to wait for it.
 func headerFirst(group []*files.File) []*files.File {
-	at := slices.IndexFunc(group, func(file *files.File) bool { return survey(bytes.NewReader(file.Head())) == aHeader })
+	at := slices.IndexFunc(group, func(file *files.File) bool { return surveyHead(file) == aHeader })
 	if at <= 0 {
 		return group
 	}
@@ -95,12 +95,7 @@ func (r *reader) noHeader(group []*files.File) error {
 	return err
 }
 
-func (r *reader) readFile(ctx context.Context, source *files.File) error {
-	stream, err := source.Open()
-	if err != nil {
-		return err
-	}
-	defer stream.Close()
+func (r *reader) readFile(ctx context.Context, source *files.File, stream io.Reader) error {
 	file := &castlog.File{Name: source.Name}
 	if r.log == nil {
 		r.waitingFiles = append(r.waitingFiles, file)
@@ -109,11 +104,10 @@ func (r *reader) readFile(ctx context.Context, source *files.File) error {
 	}
 	// unfinished is the last line so far, if that stops in the middle of its JSON.
 	unfinished := 0
-	number := 0
-	lines := newLines(stream)
-	for lines.Scan() && (number%linesPerPoll != linesPerPoll-1 || ctx.Err() == nil) {
-		number++
-		line := trim(lines.Bytes())
+	lines := files.NewLines(stream)
+	for lines.Scan() && (lines.Number%linesPerPoll != 0 || ctx.Err() == nil) {
+		number := lines.Number
+		line := lines.Trimmed()
 		if len(line) == 0 {
 			continue
 		}
@@ -136,10 +130,7 @@ func (r *reader) readFile(ctx context.Context, source *files.File) error {
 	}
 	// Whoever was cut off was still writing, whatever an earlier line says of all logs.
 	file.Closed = file.Closed && unfinished == 0 && ctx.Err() == nil
-	switch err := lines.Err(); {
-	case errors.Is(err, bufio.ErrTooLong):
-		return placed(file, number+1, fmt.Errorf("the line is past the limit of %s", words.Bytes(maxLineBytes)))
-	case err != nil && ctx.Err() == nil:
+	if err := lines.Err(); err != nil && ctx.Err() == nil {
 		return fmt.Errorf("%s: %w", file.Name, err)
 	}
 	return nil

@@ -60,7 +60,7 @@ func (f *File) ReadLog(read func(io.Reader) error) error {
 	defer raw.Close()
 	stream, err := unpacked(raw)
 	if err != nil {
-		return err
+		return pathError(f.Name, err)
 	}
 	return read(stream)
 }

@@ -12,7 +12,7 @@ import (
 func (s Source) Preamble() int {
 	offset := 0
 	for line := range bytes.Lines(s.Text) {
-		if !isTitle(bytes.TrimSpace(line)) {
+		if !IsTitle(bytes.TrimSpace(line)) {
 			return offset
 		}
 		offset += len(line)
@@ -20,8 +20,8 @@ func (s Source) Preamble() int {
 	return 0
 }
 
-// isTitle is false of whatever may be JSON, a piece of it, or a row of numbers.
-func isTitle(line []byte) bool {
+// IsTitle is false of whatever may be JSON, a piece of it, or a row of numbers.
+func IsTitle(line []byte) bool {
 	switch {
 	case len(line) == 0 || line[0] == '#' || bytes.HasPrefix(line, []byte("//")):
 		return true

@@ -1,8 +1,6 @@
 package jobfile
 
 import (
-	"bufio"
-	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -51,21 +49,20 @@ type rankLog struct {
 	last map[job.GroupID]int64
 }
 
-// maxLineBytes is room for a group of every rank.
-const maxLineBytes = 16 << 20
-
 func readPart(ctx context.Context, file *files.File) (*part, error) {
 	p := &part{file: file.Name, rank: job.NoRank, logs: map[model.Rank]*rankLog{},
 		idOfName: map[string]job.GroupID{}, signatures: job.Signatures{}, stacks: map[string]*job.Stack{}}
 	source := files.Source{Name: file.Name}
 	scanned := jsonfile.NewLine(keyNames)
 	err := file.ReadLog(func(stream io.Reader) error {
-		lines := bufio.NewScanner(stream)
-		lines.Buffer(nil, maxLineBytes)
+		lines := files.NewLines(stream)
 		cutAt := 0
-		for number := 1; lines.Scan() && ctx.Err() == nil; number++ {
-			text := bytes.TrimSpace(lines.Bytes())
-			if len(text) == 0 {
+		inTitle := true
+		for lines.Scan() && ctx.Err() == nil {
+			number := lines.Number
+			text := lines.Trimmed()
+			inTitle = inTitle && files.IsTitle(text)
+			if inTitle || len(text) == 0 {
 				continue
 			}
 			if cutAt > 0 {

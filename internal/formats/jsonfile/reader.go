@@ -5,6 +5,7 @@ import (
 	"bytes"
 	"errors"
 	"io"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -60,6 +61,8 @@ func (r *Reader) Errorf(format string, args ...any) error {
 	return r.Source.Errorf(r.Source.LineAt(r.Offset()), format, args...)
 }
 
+var trailingComma = regexp.MustCompile(`^,\s*[]}]`)
+
 // explain turns the decoder's error into the user's terms.
 func (r *Reader) explain(err error) error {
 	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
@@ -74,6 +77,9 @@ func (r *Reader) explain(err error) error {
 	line := r.Source.LineAt(r.Start + int(syntax.ByteOffset))
 	if errors.Is(err, jsontext.ErrDuplicateName) {
 		return r.Source.Errorf(line, "the key %.40q is repeated", syntax.JSONPointer.LastToken())
+	}
+	if trailingComma.Match(r.Source.Text[min(r.Start+int(syntax.ByteOffset), len(r.Source.Text)):]) {
+		return r.Source.Errorf(line, "not JSON: a comma follows the last item")
 	}
 	return r.Source.Errorf(line, "not JSON: %w", syntax.Err)
 }
