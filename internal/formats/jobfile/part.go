@@ -219,7 +219,10 @@ func (p *part) call(log *rankLog, l line, call job.Call) error {
 		signature.Operator = words.Fold(l.operator)
 		last := log.last[call.Group]
 		call.Number = l.number.or(last + 1)
-		if call.Number <= last || call.Number >= model.RankLimit {
+		if call.Number >= model.RankLimit {
+			return fmt.Errorf(`"number" is %d, but must be below %s`, call.Number, words.Limit(model.RankLimit))
+		}
+		if call.Number <= last {
 			return fmt.Errorf(`"number" is %d, but must be above %d: a group's collectives count up from 1`, call.Number, last)
 		}
 		log.Partial = log.Partial || call.Number > last+1

@@ -49,7 +49,7 @@ func assemble(logs []*logFile) *job.Job {
 	for _, d := range devices {
 		d.finish(signatures, communicators[0])
 	}
-	if !slices.ContainsFunc(devices, func(d *device) bool { return len(d.log.Calls) > len(d.seats) }) {
+	if !slices.ContainsFunc(devices, (*device).madeCalls) {
 		j.Remarks = append(j.Remarks, "calls are logged only with NCCL_DEBUG_SUBSYS=INIT,COLL")
 	}
 	return j
@@ -118,6 +118,10 @@ func (c *communicator) channels() (channels []job.Channel) {
 		channels = append(channels, *byNumber[number])
 	}
 	return channels
+}
+
+func (d *device) madeCalls() bool {
+	return slices.ContainsFunc(d.seats, func(s *seat) bool { return s.used })
 }
 
 // finish puts a device's calls in the job's terms: its groups, and peers as ranks of the world.

@@ -10,7 +10,8 @@ import (
 const (
 	// maxTitleRows is how far down a table its header is looked for, not counting comments and blank lines.
 	maxTitleRows = 100
-	// maxTitleComments is how many comments are looked at, for a header that is written as one.
+	// maxTitleComments is how many comments are looked at, for a header that is written as one. Of any more, the
+	// last above a row always is, since columns that are read the wrong way round would change the verdict.
 	maxTitleComments = 1000
 )
 
@@ -39,8 +40,11 @@ func topLines(source files.Source) ([]topLine, error) {
 			line.comment = true
 		}
 		blank := len(bytes.Trim(line.text, files.Separators+"\r\n")) == 0
-		if blank || line.comment && len(lines) >= maxTitleComments {
+		if blank {
 			continue
+		}
+		if line.comment && len(lines) >= maxTitleComments && lines[len(lines)-1].comment {
+			lines = lines[:len(lines)-1]
 		}
 		lines = append(lines, line)
 		if !line.comment {

@@ -1,0 +1,9 @@
+package schedulefile_test
+
+import (
+	"testing"
+
+	"github.com/tilecheck/tilecheck/internal/testkit/readertest"
+)
+
+func TestCases(t *testing.T) { readertest.Run(t, "testdata/cases.txt", nil) }
