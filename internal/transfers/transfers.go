@@ -15,6 +15,9 @@ import (
 type Rank struct {
 	threads []program.Thread
 	steps   [][]stepFacts
+	// Each entry of earlier counts, for each other thread, its steps that are earlier than some step. The first is nil.
+	earlier [][]int32
+	follows map[program.Place][]program.Place
 	// lanes holds the steps that take effect late, by peer. peers lists its keys in the order of their first use.
 	lanes map[model.Index][]*lane
 	peers []model.Index
@@ -23,10 +26,9 @@ type Rank struct {
 }
 
 type stepFacts struct {
-	// earlier counts, for each other thread, its steps that are earlier than this one.
-	earlier []int32
+	// earlier is a position in Rank.earlier.
+	earlier int32
 	late    bool
-	follows []program.Place
 	// fenced counts the steps of its own thread that a fence puts before it.
 	fenced int32
 }
@@ -63,7 +65,7 @@ func (r *Rank) Follows(at program.Place) []program.Place {
 	if r == nil {
 		return nil
 	}
-	return r.facts(at).follows
+	return r.follows[at]
 }
 
 // Fenced reports whether a fence puts one late step's effect behind another's.
@@ -86,7 +88,7 @@ func (r *Rank) earlierIn(thread int32, than program.Place) int32 {
 	if thread == than.Thread {
 		return than.Step
 	}
-	if earlier := r.facts(than).earlier; earlier != nil {
+	if earlier := r.earlier[r.facts(than).earlier]; earlier != nil {
 		return earlier[thread]
 	}
 	return 0
@@ -107,7 +109,7 @@ func (r *Rank) covered(by map[model.Index][]*lane, peer model.Index, at program.
 
 // study takes the steps in an order that keeps their dependencies. Steps that can never run are left out.
 func study(threads []program.Thread) *Rank {
-	r := &Rank{threads: threads,
+	r := &Rank{threads: threads, earlier: [][]int32{nil}, follows: map[program.Place][]program.Place{},
 		lanes: map[model.Index][]*lane{}, fences: map[model.Index][]*lane{}, flushes: map[model.Index][]*lane{}}
 	var ready []int32
 	for t, thread := range threads {
@@ -161,15 +163,16 @@ func (r *Rank) order(at program.Place) {
 		return
 	}
 	earlier := make([]int32, len(r.threads))
-	copy(earlier, facts.earlier)
+	copy(earlier, r.earlier[facts.earlier])
 	for _, on := range r.step(at).After {
 		release := r.release(on)
-		for t, count := range r.facts(release).earlier {
+		for t, count := range r.earlier[r.facts(release).earlier] {
 			earlier[t] = max(earlier[t], count)
 		}
 		earlier[on.Thread] = max(earlier[on.Thread], release.Step+1)
 	}
-	facts.earlier = earlier
+	facts.earlier = int32(len(r.earlier))
+	r.earlier = append(r.earlier, earlier)
 }
 
 func (r *Rank) add(at program.Place) {
@@ -178,14 +181,15 @@ func (r *Rank) add(at program.Place) {
 	case program.Fence:
 		extend(r.fences, step.To, at)
 	case program.Flush:
-		facts.follows = r.unflushed(at)
+		r.follows[at] = r.unflushed(at)
 		extend(r.flushes, step.To, at)
 	case program.Get:
 		r.addLate(step.From, at)
 	case program.Put, program.Signal:
-		facts.follows = r.ahead(at)
+		ahead := r.ahead(at)
 		facts.fenced = r.covered(r.fences, step.To, at, at.Thread)
-		if step.Kind == program.Put || len(facts.follows) > 0 {
+		if step.Kind == program.Put || len(ahead) > 0 {
+			r.follows[at] = ahead
 			r.addLate(step.To, at)
 		}
 	}

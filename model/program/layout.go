@@ -46,7 +46,7 @@ var errTooManyChunks = fmt.Errorf("the buffers hold more than the limit of %s ch
 // Layout validates the program and places its buffers.
 func (p *Program) Layout() (*Layout, error) {
 	if p.once != nil {
-		return p.once.Layout()
+		return p.layout, nil
 	}
 	if len(p.Calls) == 0 {
 		return nil, errors.New("the program has no call")

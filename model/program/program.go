@@ -29,8 +29,9 @@ type Program struct {
 	ChunkBytes  int64
 	MessageBits int
 
-	// once is the program that Repeat made this one from, if it did.
+	// once is the program that Repeat made this one from, if it did, and layout is that of both.
 	once   *Program
+	layout *Layout
 	rounds int
 }
 

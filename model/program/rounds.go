@@ -35,9 +35,11 @@ func (p *Program) Repeat(rounds int) (*Program, error) {
 	all := *p
 	all.once = p
 	all.rounds = rounds
+	all.layout = layout
 	all.Ranks = slices.Clone(p.Ranks)
+	details := resolvedDetails{}
 	for r := range all.Ranks {
-		all.Ranks[r].Threads = repeatThreads(p.Ranks[r].Threads, rounds)
+		all.Ranks[r].Threads = repeatThreads(p.Ranks[r].Threads, rounds, details)
 	}
 	return &all, nil
 }
@@ -55,7 +57,7 @@ func (p *Program) framedSteps() (steps int) {
 	return steps
 }
 
-func repeatThreads(once []Thread, rounds int) []Thread {
+func repeatThreads(once []Thread, rounds int, details resolvedDetails) []Thread {
 	if len(once) == 0 {
 		once = []Thread{nil}
 	}
@@ -67,7 +69,7 @@ func repeatThreads(once []Thread, rounds int) []Thread {
 	for t, own := range once {
 		thread := make(Thread, 0, rounds*(len(own)+frameSteps))
 		for round := range rounds {
-			frame := roundFrame{threads: once, round: round}
+			frame := roundFrame{threads: once, round: round, details: details}
 			thread = frame.appendSteps(append(thread, frame.opening(t)), own)
 			if returns {
 				thread = append(thread, frame.closing(t))
@@ -96,6 +98,7 @@ func waitsForEver(threads []Thread) bool {
 type roundFrame struct {
 	threads []Thread
 	round   int
+	details resolvedDetails
 }
 
 // place returns where a step of a thread is in this round. Step -1 is the opening.
@@ -138,7 +141,7 @@ func (f roundFrame) appendSteps(thread, own Thread) Thread {
 		}
 		if step.Detail != stated {
 			stated = step.Detail
-			resolved = stated.inRound(f.round)
+			resolved = f.details.inRound(stated, f.round)
 		}
 		step.Src = inTurn(stated.Srcs, f.round, step.Src)
 		step.Dst = inTurn(stated.Dsts, f.round, step.Dst)
@@ -147,16 +150,28 @@ func (f roundFrame) appendSteps(thread, own Thread) Thread {
 	return thread
 }
 
-func (d *Detail) inRound(round int) *Detail {
+// resolvedDetails lets steps that share a detail share it in each round too.
+type resolvedDetails map[detailInRound]*Detail
+
+type detailInRound struct {
+	stated *Detail
+	round  int
+}
+
+func (known resolvedDetails) inRound(d *Detail, round int) *Detail {
 	name := inTurn(d.Flag.Names, round, d.Flag.Name)
 	value := inTurn(d.Flag.Values, round, d.Flag.Value) + int64(round)*d.Flag.PerRound
 	if name == d.Flag.Name && value == d.Flag.Value {
 		return d
 	}
-	resolved := *d
-	resolved.Flag.Name = name
-	resolved.Flag.Value = value
-	return &resolved
+	resolved := known[detailInRound{d, round}]
+	if resolved == nil {
+		resolved = new(*d)
+		resolved.Flag.Name = name
+		resolved.Flag.Value = value
+		known[detailInRound{d, round}] = resolved
+	}
+	return resolved
 }
 
 func inTurn[T any](turns []T, round int, always T) T {

@@ -1,11 +1,14 @@
 package programs
 
+import "slices"
+
 // A clock is a vector clock: for each thread, a step number below which all its steps are known. It is a tree whose
 // nodes are shared and never change, so that a copy is free, and a join skips what two clocks have in common.
 // The nil clock knows nothing.
 type clock struct {
-	children [clockWidth]*clock
+	// A leaf has stamps, and any other node has children.
 	stamps   [clockWidth]stepNo
+	children *[clockWidth]*clock
 	// edit is the number of the edit that made the node, which alone may change it.
 	edit int32
 }
@@ -18,8 +21,9 @@ const (
 // clocks makes the clocks of one run.
 type clocks struct {
 	// top is how far a thread's number is shifted to find its child of the root. It is 0 in a leaf.
-	top  int
-	edit int32
+	top int
+	// edit is the edit in progress, and latest the highest number that one has had.
+	edit, latest int32
 }
 
 func newClocks(threads int) clocks {
@@ -31,7 +35,10 @@ func newClocks(threads int) clocks {
 }
 
 // seal ends an edit. Until then a clock that was returned may be changed by the next call that is given it.
-func (c *clocks) seal() { c.edit++ }
+func (c *clocks) seal() {
+	c.latest++
+	c.edit = c.latest
+}
 
 func (c *clocks) at(node *clock, thread int32) stepNo {
 	for shift := c.top; shift > 0 && node != nil; shift -= clockBits {
@@ -43,16 +50,23 @@ func (c *clocks) at(node *clock, thread int32) stepNo {
 	return node.stamps[thread%clockWidth]
 }
 
-func (c *clocks) editable(node *clock) *clock {
+// editable returns the node or a copy of it, whichever this edit may change. shift is 0 for a leaf.
+func (c *clocks) editable(node *clock, shift int) *clock {
 	if node != nil && node.edit == c.edit {
 		return node
 	}
-	fresh := new(clock)
-	if node != nil {
-		*fresh = *node
+	if shift == 0 {
+		leaf := &clock{edit: c.edit}
+		if node != nil {
+			leaf.stamps = node.stamps
+		}
+		return leaf
 	}
-	fresh.edit = c.edit
-	return fresh
+	branch := &clock{children: new([clockWidth]*clock), edit: c.edit}
+	if node != nil {
+		*branch.children = *node.children
+	}
+	return branch
 }
 
 // raise returns the clock with one thread's stamp at least as given.
@@ -60,11 +74,11 @@ func (c *clocks) raise(root *clock, thread int32, stamp stepNo) *clock {
 	if c.at(root, thread) >= stamp {
 		return root
 	}
-	root = c.editable(root)
+	root = c.editable(root, c.top)
 	node := root
 	for shift := c.top; shift > 0; shift -= clockBits {
 		child := &node.children[thread>>shift%clockWidth]
-		node = c.editable(*child)
+		node = c.editable(*child, shift-clockBits)
 		if node != *child {
 			*child = node
 		}
@@ -85,33 +99,38 @@ func (c *clocks) joinAt(a, b *clock, shift int) *clock {
 	case shift == 0:
 		return c.joinLeaves(a, b)
 	}
-	children := a.children
-	for i, theirs := range &b.children {
+	children := *a.children
+	for i, theirs := range b.children {
 		if theirs != children[i] {
 			children[i] = c.joinAt(children[i], theirs, shift-clockBits)
 		}
 	}
-	if children == b.children {
+	if children == *b.children {
 		return b
 	}
-	if children != a.children {
-		a = c.editable(a)
-		a.children = children
+	if children != *a.children {
+		a = c.editable(a, shift)
+		*a.children = children
 	}
 	return a
 }
 
 func (c *clocks) joinLeaves(a, b *clock) *clock {
-	var stamps [clockWidth]stepNo
-	for i := range stamps {
-		stamps[i] = max(a.stamps[i], b.stamps[i])
+	// Most often one has all that the other does. Each of these is negative if that leaf lacks something.
+	var aLacks, bLacks stepNo
+	for i := range clockWidth {
+		aLacks |= a.stamps[i] - b.stamps[i]
+		bLacks |= b.stamps[i] - a.stamps[i]
 	}
-	if stamps == b.stamps {
+	if bLacks >= 0 {
 		return b
 	}
-	if stamps != a.stamps {
-		a = c.editable(a)
-		a.stamps = stamps
+	if aLacks >= 0 {
+		return a
+	}
+	a = c.editable(a, 0)
+	for i := range clockWidth {
+		a.stamps[i] = max(a.stamps[i], b.stamps[i])
 	}
 	return a
 }
@@ -120,10 +139,8 @@ func sameClock(a, b *clock) bool {
 	if a == b || a == nil || b == nil {
 		return a == b
 	}
-	for i := range a.children {
-		if !sameClock(a.children[i], b.children[i]) {
-			return false
-		}
+	if a.children == nil {
+		return a.stamps == b.stamps
 	}
-	return a.stamps == b.stamps
+	return slices.EqualFunc(a.children[:], b.children[:], sameClock)
 }

@@ -1,8 +1,10 @@
 package programs
 
 import (
+	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"sort"
 
 	"github.com/tilecheck/tilecheck/model/program"
@@ -45,7 +47,9 @@ type flagProgress struct {
 	signals, waits int32
 	// order[latestBegin:latestEnd] are the waits that need the most signals, of those that the next does not release.
 	latestBegin, latestEnd int
-	followed               map[follower]int32
+	// followed counts the signals that each follower has followed. If there is only one, onlyFollowed does.
+	followed     map[follower]int32
+	onlyFollowed int32
 }
 
 // follower is a thread's waits of one kind.
@@ -56,8 +60,10 @@ type follower struct {
 
 // skipFollowed returns how many of the signals a thread need not follow again, and notes that it will follow more.
 func (p *flagProgress) skipFollowed(thread int32, relaxed bool, end int32) int32 {
-	if len(p.releasing) == 1 {
-		return 0
+	if p.followedOnce {
+		done := p.onlyFollowed
+		p.onlyFollowed = max(done, end)
+		return done
 	}
 	if p.followed == nil {
 		p.followed = map[follower]int32{}
@@ -84,16 +90,16 @@ func (o *oneSidedOrder) study(f *runFlag) flagProgress {
 		if signal.total <= previous {
 			o.doubt("%s does not raise flag %.40q", o.where(signal.step), f.name)
 		}
-		sets = sets || o.stepAt(signal.step).Detail.Flag.Op == program.Set
+		sets = sets || signal.use.Op == program.Set
 		p.counter = p.counter || o.owner[signal.step] != o.owner[f.signals[0].step]
 		leastAdd = min(leastAdd, signal.total-previous)
 		previous = signal.total
 	}
 	p.counter = p.counter && !sets
 	p.needsAll = !sets
-	first, taken := o.stepAt(f.waits[0].step).Flag(), int64(0)
+	first, taken := f.waits[0].use, int64(0)
 	for i, wait := range f.waits {
-		use := o.stepAt(wait.step).Flag()
+		use := wait.use
 		target := taken + use.Value
 		if use.Op == program.Take {
 			taken = target
@@ -110,7 +116,7 @@ func (o *oneSidedOrder) study(f *runFlag) flagProgress {
 		p.releasing = append(p.releasing, int32(count))
 		p.order = append(p.order, int32(i))
 	}
-	sort.SliceStable(p.order, func(a, b int) bool { return p.releasing[p.order[a]] < p.releasing[p.order[b]] })
+	slices.SortStableFunc(p.order, func(a, b int32) int { return cmp.Compare(p.releasing[a], p.releasing[b]) })
 	return p
 }
 
@@ -165,7 +171,7 @@ func (o *oneSidedOrder) passSignal(n stepNo, use *program.Flag) {
 			continue
 		}
 		p.overtaken = wait
-		if o.stepAt(wait).Flag().Op == program.Equals {
+		if f.waits[position].use.Op == program.Equals {
 			p.overtakenExact = wait
 		}
 	}
@@ -188,7 +194,7 @@ func (o *oneSidedOrder) passesOn(earlier stepNo, set event) bool {
 // anyRelaxedWait reports whether the flag of a signal may have a relaxed wait.
 func (o *oneSidedOrder) anyRelaxedWait(signal stepNo) bool {
 	f, p := o.flags[o.flagAt[signal]], &o.progress[o.flagAt[signal]]
-	return o.anyRelaxed && (!p.followedOnce || o.stepAt(f.waits[0].step).Flag().Relaxed)
+	return o.anyRelaxed && (!p.followedOnce || f.waits[0].use.Relaxed)
 }
 
 // doubtFlags looks, once the whole run is passed, for a flag that is of neither sort.

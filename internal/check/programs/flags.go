@@ -24,6 +24,7 @@ type runFlag struct {
 
 type flagSignal struct {
 	step stepNo
+	use  *program.Flag
 	// since is the position of the last set up to this signal, or 0.
 	since int32
 	// total is the value that it leaves, had no wait taken any.
@@ -32,6 +33,7 @@ type flagSignal struct {
 
 type flagWait struct {
 	step stepNo
+	use  *program.Flag
 	// seen counts the signals that came before it in this run.
 	seen int32
 }
@@ -41,12 +43,18 @@ type flagTable struct {
 	flags []*runFlag
 	// flagAt holds, by step, the position in flags of the one that it used.
 	flagAt []int32
-	byName map[string]map[model.Index]int32
-	// lastName and lastRanks remember an entry of byName, since a barrier uses one name at every rank.
-	lastName  string
-	lastRanks map[model.Index]int32
+	// names numbers the names of flags, and positions is by rank and that number.
+	names     map[string]int32
+	positions map[[2]int32]int32
+	// lastName and lastNumber remember an entry of names, since a barrier uses one name at every rank.
+	lastName   string
+	lastNumber int32
 	// anyRelaxed is true once a relaxed signal or wait has run.
 	anyRelaxed bool
+}
+
+func newFlagTable(steps int) flagTable {
+	return flagTable{flagAt: make([]int32, steps), names: map[string]int32{"": 0}, positions: map[[2]int32]int32{}}
 }
 
 // flagOwner returns the rank whose flag a step of a rank uses.
@@ -58,17 +66,20 @@ func flagOwner(rank model.Index, step *program.Step) model.Index {
 }
 
 func (f *flagTable) position(rank model.Index, name string) int32 {
-	if f.lastRanks == nil || name != f.lastName {
-		if f.byName[name] == nil {
-			f.byName[name] = map[model.Index]int32{}
+	if name != f.lastName {
+		number, known := f.names[name]
+		if !known {
+			number = int32(len(f.names))
+			f.names[name] = number
 		}
 		f.lastName = name
-		f.lastRanks = f.byName[name]
+		f.lastNumber = number
 	}
-	position, known := f.lastRanks[rank]
+	key := [2]int32{int32(rank), f.lastNumber}
+	position, known := f.positions[key]
 	if !known {
 		position = int32(len(f.flags))
-		f.lastRanks[rank] = position
+		f.positions[key] = position
 		f.flags = append(f.flags, &runFlag{rank: rank, name: name, wanted: math.MaxInt64})
 	}
 	return position
@@ -79,7 +90,7 @@ func (f *flagTable) position(rank model.Index, name string) int32 {
 func (r *scheduler) attemptOneSided(t *thread, step *program.Step) bool {
 	if !r.oneSided {
 		r.oneSided = true
-		r.flagTable = flagTable{flagAt: make([]int32, len(r.owner)), byName: map[string]map[model.Index]int32{}}
+		r.flagTable = newFlagTable(len(r.owner))
 	}
 	if use := step.Flag(); use != nil {
 		r.flagAt[t.at()] = r.position(flagOwner(t.rank, step), use.Name)
@@ -104,14 +115,14 @@ func (f *runFlag) record(n stepNo, use *program.Flag) {
 	f.value = transfers.Apply(use, f.value)
 	switch use.Op {
 	case program.Set:
-		f.signals = append(f.signals, flagSignal{n, int32(len(f.signals)), f.value + f.taken})
+		f.signals = append(f.signals, flagSignal{n, use, int32(len(f.signals)), f.value + f.taken})
 	case program.Add:
-		f.signals = append(f.signals, flagSignal{n, f.since(int32(len(f.signals))), f.value + f.taken})
+		f.signals = append(f.signals, flagSignal{n, use, f.since(int32(len(f.signals))), f.value + f.taken})
 	case program.Take:
 		f.taken += use.Value
 		fallthrough
 	default:
-		f.waits = append(f.waits, flagWait{n, int32(len(f.signals))})
+		f.waits = append(f.waits, flagWait{n, use, int32(len(f.signals))})
 	}
 }
 

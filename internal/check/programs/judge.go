@@ -121,7 +121,7 @@ func (j *Judge) checkOutputs(findings *spec.Findings, memory []spec.Value, call 
 			case agreed == nil:
 			case agreed[slot].value == spec.Undefined:
 				agreed[slot] = out
-			case j.terms.Operator() == spec.Float && len(j.wanted(out.judged)) > 0:
+			case j.terms.Operator() == spec.Float && j.wantsAny(out.judged):
 				findings.AddFunc(j.finding(spec.DataAgreement, "disagree", agreed[slot].rank, out.rank),
 					func() string { return j.explainDisagreement(agreed[slot], out) })
 			}
@@ -136,6 +136,13 @@ func (j *Judge) wanted(of judged) []spec.Value {
 		j.want = append(j.want, j.input(of, member, slot))
 	}
 	return j.want
+}
+
+func (j *Judge) wantsAny(of judged) bool {
+	for range j.meanings[of.call].Contributions(of.want) {
+		return true
+	}
+	return false
 }
 
 // input returns a chunk of a member's input, in the call and the round of a slot.

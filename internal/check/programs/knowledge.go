@@ -1,7 +1,9 @@
 package programs
 
-// knowledge is what a thread has learnt of other threads. It never changes, so threads and signals share it.
-// A run without relaxed links uses only ordered.
+import "cmp"
+
+// knowledge is what a thread has learnt of other threads. Once it is published it never changes, so threads and
+// signals share it. A run without relaxed links uses only ordered.
 type knowledge struct {
 	// ordered has the steps that are ordered before the thread's next one.
 	ordered *clock
@@ -28,11 +30,31 @@ type learner struct {
 	learnt  knowledge
 	// joined is the knowledge that was last taken in whole, and shared the last that many signals gave.
 	joined, shared *knowledge
+	// unpublished holds, by thread, the edit that made the nodes which no other thread has seen, or 0.
+	unpublished []int32
 }
 
-func (l *learner) begin(from *knowledge) {
-	l.learnt = *from
-	l.joined = from
+func newLearner(threads int, relaxes bool) learner {
+	l := learner{clocks: newClocks(threads), relaxes: relaxes, unpublished: make([]int32, threads)}
+	l.seal() // so that no edit is 0
+	return l
+}
+
+// begin starts to add to a viewpoint. A run of waits changes the thread's clock in place, except with relaxed
+// links, where its several clocks have nodes in common.
+func (l *learner) begin(v *viewpoint) {
+	l.learnt = *v.knowledge
+	l.joined = v.knowledge
+	if !l.relaxes {
+		l.edit = cmp.Or(l.unpublished[v.thread], l.edit)
+		l.unpublished[v.thread] = l.edit
+	}
+}
+
+// publish returns a copy of a viewpoint that will not change.
+func (l *learner) publish(v *viewpoint) viewpoint {
+	l.unpublished[v.thread] = 0
+	return *v
 }
 
 // follow takes in all that is known at a viewpoint.
@@ -72,15 +94,15 @@ func (l *learner) end(old *knowledge) *knowledge {
 	return new(*k)
 }
 
-// share returns knowledge equal to k. After a barrier every rank knows the same, and if they also hold it at
-// one address, the next barrier costs a constant for each signal.
-func (l *learner) share(k *knowledge) *knowledge {
-	s := l.shared
+// share gives a viewpoint knowledge equal to its own. After a barrier every rank knows the same, and if they also
+// hold it at one address, the next barrier costs a constant for each signal.
+func (l *learner) share(v *viewpoint) {
+	k, s := l.publish(v).knowledge, l.shared
 	if s == nil || !sameClock(s.ordered, k.ordered) || !sameClock(s.reads, k.reads) || !sameClock(s.past, k.past) ||
 		!sameClock(s.entered, k.entered) || !sameClock(s.enteredReads, k.enteredReads) {
 		l.shared = k
 	}
-	return l.shared
+	v.knowledge = l.shared
 }
 
 // atEntry makes an entry, and all that came before it, pass along relaxed links.

@@ -16,7 +16,10 @@ type oneSidedOrder struct {
 	late []*transfers.Rank
 	// now is the viewpoint of each thread, and after that of each step that others may yet follow.
 	now, after []viewpoint
-	witnesses  map[stepNo][]witness
+	// releases is true, by step, of one that releases a dependency.
+	releases []bool
+	// witnesses is by effect, and is nil until there is one.
+	witnesses [][]witness
 	// progress holds, by flag, how far the run has got with it.
 	progress []flagProgress
 	// minimal orders a wait after only the signals that release it, and not all that it saw in this run.
@@ -47,18 +50,34 @@ type witness struct {
 
 func newOneSidedOrder(order *happensBefore, late []*transfers.Rank, minimal bool) *oneSidedOrder {
 	o := &oneSidedOrder{happensBefore: order, late: late, minimal: minimal,
-		after: make([]viewpoint, len(order.owner)), witnesses: map[stepNo][]witness{}}
+		after: make([]viewpoint, len(order.owner)), progress: make([]flagProgress, len(order.flags))}
 	nothing := new(knowledge)
 	for _, threads := range o.threads {
 		for i := range threads {
 			o.now = append(o.now, viewpoint{nothing, threads[i].index, 0})
 		}
 	}
-	o.learner = learner{clocks: newClocks(len(o.now)), relaxes: o.anyRelaxed}
-	for _, f := range o.flags {
-		o.progress = append(o.progress, o.study(f))
+	o.learner = newLearner(len(o.now), o.anyRelaxed)
+	o.findReleases()
+	for i, f := range o.flags {
+		o.progress[i] = o.study(f)
 	}
 	return o
+}
+
+func (o *oneSidedOrder) findReleases() {
+	o.releases = make([]bool, len(o.owner))
+	for _, n := range o.ranAfter {
+		for _, on := range o.stepAt(n).After {
+			o.releases[o.releaseOf(n, on)] = true
+		}
+	}
+}
+
+// releaseOf returns the step that released a dependency of a step that has run.
+func (o *oneSidedOrder) releaseOf(n stepNo, on program.Place) stepNo {
+	on.Step, _ = o.threads[o.owner[n].rank][on.Thread].steps.Release(on.Step)
+	return o.stepOf(n, on)
 }
 
 func (o *oneSidedOrder) effectOf(n stepNo) event {
@@ -98,32 +117,31 @@ func (o *oneSidedOrder) pass(t *thread, n stepNo, step *program.Step) {
 	if o.relaxes && step.Kind == program.Return {
 		v.knowledge = o.atReturn(*v)
 	}
-	if use != nil && step.Kind != program.Wait || step.Kind.Sends() || o.keepsAll(t) {
-		o.after[n] = *v
+	if use != nil && step.Kind != program.Wait || step.Kind.Sends() || o.keeps(n) {
+		o.after[n] = o.publish(v)
 	}
 	if o.handover != nil && o.match[n] != noStep && !step.Kind.Sends() {
-		o.releaseSenders(n, *v)
+		o.releaseSenders(n, o.publish(v))
 	}
 }
 
-// keepsAll reports whether any of a thread's steps may be followed by another thread's.
-func (o *oneSidedOrder) keepsAll(t *thread) bool {
-	return len(o.threads[t.rank]) > 1 || o.pressure != nil || o.handover != nil
+// keeps reports whether a step may be followed other than by way of its signal or its message.
+func (o *oneSidedOrder) keeps(n stepNo) bool {
+	return o.releases[n] || o.pressure != nil || o.handover != nil
 }
 
 // forget lets go of a viewpoint that has been followed for the last time.
 func (o *oneSidedOrder) forget(n stepNo) {
-	if !o.keepsAll(o.owner[n]) {
+	if !o.keeps(n) {
 		o.after[n].knowledge = nil
 	}
 }
 
 // followCauses adds the order of dependencies, messages and waits for room.
 func (o *oneSidedOrder) followCauses(v *viewpoint, n stepNo, step *program.Step) {
-	o.begin(v.knowledge)
+	o.begin(v)
 	for _, on := range step.After {
-		on.Step, _ = o.threads[o.owner[n].rank][on.Thread].steps.Release(on.Step)
-		o.follow(o.after[o.stepOf(n, on)])
+		o.follow(o.after[o.releaseOf(n, on)])
 	}
 	if receive, waited := o.pressure[n]; waited {
 		o.follow(o.after[receive])
@@ -139,10 +157,10 @@ func (o *oneSidedOrder) followCauses(v *viewpoint, n stepNo, step *program.Step)
 func (o *oneSidedOrder) releaseSenders(receive stepNo, at viewpoint) {
 	for send := o.match[receive]; send != noStep; send = o.match[send] {
 		v := &o.now[o.owner[send].index]
-		o.begin(v.knowledge)
+		o.begin(v)
 		o.follow(at)
 		v.knowledge = o.end(v.knowledge)
-		o.after[send] = *v
+		o.after[send] = o.publish(v)
 	}
 }
 
@@ -153,17 +171,15 @@ func (o *oneSidedOrder) passWait(v *viewpoint, n stepNo, use *program.Flag) {
 	f, progress := o.flags[o.flagAt[n]], &o.progress[o.flagAt[n]]
 	end := o.releasedBy(n, use)
 	begin := max(f.since(end), progress.skipFollowed(v.thread, use.Relaxed, end))
-	o.begin(v.knowledge)
+	o.begin(v)
 	for _, signal := range f.signals[min(begin, end):end] {
-		step := o.stepAt(signal.step)
-		plain := !use.Relaxed && !step.Detail.Flag.Relaxed
 		switch {
-		case plain:
+		case !use.Relaxed && !signal.use.Relaxed:
 			o.follow(o.after[signal.step])
 			if o.effectOf(signal.step).late {
 				o.addWitness(signal.step, witness{n, completely})
 			}
-		case step.Kind != program.Signal:
+		case o.stepAt(signal.step).Kind != program.Signal:
 			o.followRelaxed(o.after[signal.step])
 			o.addWitness(signal.step, witness{n, alone})
 		default:
@@ -181,13 +197,19 @@ func (o *oneSidedOrder) passWait(v *viewpoint, n stepNo, use *program.Flag) {
 		return
 	}
 	o.follow(*v) // its own steps, which the other ranks of the barrier know too
-	v.knowledge = o.share(o.end(v.knowledge))
+	v.knowledge = o.end(v.knowledge)
+	o.share(v)
 }
 
-// addWitness notes that a step saw an effect, and with it those that fences put before that one.
+// addWitness notes that a step saw an effect, and with it those that fences put before that one. A step that
+// is ordered after as good a witness adds nothing, since whoever learns of it learns of that one too.
 func (o *oneSidedOrder) addWitness(effect stepNo, w witness) {
+	if o.witnesses == nil {
+		o.witnesses = make([][]witness, len(o.owner))
+	}
+	v := &o.now[o.owner[w.step].index]
 	for _, known := range o.witnesses[effect] {
-		if o.owner[known.step] == o.owner[w.step] && known.certainty >= w.certainty {
+		if known.certainty >= w.certainty && o.knows(v, v.ordered, known.step) {
 			return
 		}
 	}
@@ -200,6 +222,19 @@ func (o *oneSidedOrder) addWitness(effect stepNo, w witness) {
 	}
 }
 
+func (o *oneSidedOrder) witnessesOf(effect stepNo) []witness {
+	if o.witnesses == nil {
+		return nil
+	}
+	return o.witnesses[effect]
+}
+
+// knows reports whether a step that has run is a viewpoint's own, or is in one of its clocks.
+func (o *oneSidedOrder) knows(v *viewpoint, known *clock, n stepNo) bool {
+	thread := o.owner[n].index
+	return thread == v.thread || n < o.at(known, thread)
+}
+
 // precedes reports whether one event comes before another, at least with some certainty. The second must be of
 // the step that is being passed, or of its thread's last.
 func (o *oneSidedOrder) precedes(first, second event, least certainty) bool {
@@ -208,12 +243,11 @@ func (o *oneSidedOrder) precedes(first, second event, least certainty) bool {
 	if least == chained && o.relaxes {
 		known = v.past
 	}
-	has := func(n stepNo) bool { return o.owner[n].index == v.thread || n < o.at(known, o.owner[n].index) }
-	if first == second || !first.late && has(first.step) {
+	if first == second || !first.late && o.knows(v, known, first.step) {
 		return true
 	}
-	for _, w := range o.witnesses[first.step] {
-		if w.certainty >= least && has(w.step) {
+	for _, w := range o.witnessesOf(first.step) {
+		if w.certainty >= least && o.knows(v, known, w.step) {
 			return true
 		}
 	}
@@ -229,7 +263,7 @@ func (o *oneSidedOrder) readPrecedes(first, second event) bool {
 	}
 	reads := o.now[o.owner[second.step].index].reads
 	has := func(n stepNo) bool { return n < o.at(reads, o.owner[n].index) }
-	for _, w := range o.witnesses[first.step] {
+	for _, w := range o.witnessesOf(first.step) {
 		if has(w.step) {
 			return true
 		}

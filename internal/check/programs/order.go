@@ -123,7 +123,6 @@ func (o *happensBefore) prepare() {
 	for i, n := range o.events {
 		o.time[n] = int32(i)
 	}
-	o.labelForest()
 }
 
 // labelForest hangs each event under its last cause. A chunk's journey round a ring is then one branch.
@@ -164,6 +163,7 @@ func (o *happensBefore) unproven(questions []orderQuery) []orderQuery {
 	}
 	if o.events == nil {
 		o.prepare()
+		o.labelForest()
 	}
 	questions = slices.DeleteFunc(questions, func(q orderQuery) bool {
 		return slices.ContainsFunc(o.goals(q), func(goal stepNo) bool {

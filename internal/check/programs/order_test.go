@@ -30,6 +30,7 @@ func TestEachSearchForAPathAgreesWithAPlainOne(t *testing.T) {
 		text := randomProgram(random)
 		o := stepOrderOf(t, text)
 		o.prepare()
+		o.labelForest()
 		for _, earlier := range o.ran {
 			for _, later := range o.ran {
 				q, want := orderQuery{earlier: earlier, later: later}, plainlyPrecedes(o, earlier, later)
@@ -61,6 +62,7 @@ func TestAChunksJourneyIsOrderedWithoutASearch(t *testing.T) {
 func TestASweepVisitsOnlyTheEventsBetweenItsSteps(t *testing.T) {
 	o := stepOrderOf(t, "0: =s0; =s0; =s0; s0 >1 | 1: <0 =s0; =s0; =s0")
 	o.prepare()
+	o.labelForest()
 	o.marks = make([]sweepMark, len(o.time))
 	open := o.sweep(o.events, []orderQuery{{earlier: 2, later: 5}})
 	var visited []int

@@ -34,6 +34,8 @@ type scheduler struct {
 
 	// ran lists the steps in the order in which they ran.
 	ran []stepNo
+	// ranAfter lists those of them that have dependencies.
+	ranAfter []stepNo
 	// match holds, by step, the send whose message it received, or noStep.
 	match []stepNo
 }
@@ -168,6 +170,9 @@ func (r *scheduler) execute(t *thread, received message) message {
 	step, n := t.step(), t.at()
 	sent := message{sender: n, tag: step.Tag, payload: r.perform(t, received)}
 	r.ran = append(r.ran, n)
+	if len(step.After) > 0 {
+		r.ranAfter = append(r.ranAfter, n)
+	}
 	r.match[n] = received.sender
 	if step.Kind.Sends() {
 		t.out.sent++

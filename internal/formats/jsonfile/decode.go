@@ -61,8 +61,8 @@ func (r *Reader) needFormat(want string) error {
 	return err
 }
 
-func (r *Reader) decode(target any) error {
-	err := json.UnmarshalDecode(r.decoder, target, json.MatchCaseInsensitiveNames(true),
+func (r *Reader) decode(target any, options ...json.Options) error {
+	err := json.UnmarshalDecode(r.decoder, target, json.JoinOptions(options...), json.MatchCaseInsensitiveNames(true),
 		json.WithUnmarshalers(json.JoinUnmarshalers(
 			json.UnmarshalFunc(decodeWhole[int]), json.UnmarshalFunc(decodeWhole[int64]),
 			json.UnmarshalFunc(decodeWhole[uint64]), json.UnmarshalFunc(decodeWhole[model.Rank]))))

@@ -3,6 +3,7 @@ package mscclppfile
 import (
 	"errors"
 	"fmt"
+	"strconv"
 
 	"github.com/tilecheck/tilecheck/model/program"
 )
@@ -58,7 +59,12 @@ func newBlock(t *translation, r *rank, number int, wires blockWiring, sums progr
 }
 
 func (b *block) newThread() int32 {
-	b.rank.threads = append(b.rank.threads, nil)
+	var thread program.Thread
+	if r := b.rank; r.index > 0 && len(r.threads) < len(b.t.ranks[r.index-1].threads) {
+		// It will most likely be as long as that of the rank before.
+		thread = make(program.Thread, 0, len(b.t.ranks[r.index-1].threads[len(r.threads)]))
+	}
+	b.rank.threads = append(b.rank.threads, thread)
 	names := &b.t.naming.threads[b.rank.index]
 	*names = append(*names, fmt.Sprint("thread block ", b.number))
 	return int32(len(b.rank.threads) - 1)
@@ -67,7 +73,7 @@ func (b *block) newThread() int32 {
 func (b *block) translate(ops []operation) error {
 	for i := range ops {
 		b.turn = outsidePipeline
-		if err := b.perform(&ops[i], fmt.Sprint(i)); err != nil {
+		if err := b.perform(&ops[i], strconv.Itoa(i)); err != nil {
 			return err
 		}
 		for turn := 0; turn < turns && ops[i].Name == "pipeline"; turn++ {
@@ -136,19 +142,18 @@ func (b *block) beginPipeline() error {
 
 // name is what findings call the operation. via is what it uses, such as a channel, or "".
 func (b *block) name(via string) string {
-	return fmt.Sprintf("thread block %d %s", b.number, b.nameInBlock(via))
-}
-
-func (b *block) nameInBlock(via string) string {
-	what := fmt.Sprintf("%.20q", b.op.Name)
-	what = what[1 : len(what)-1]
+	what := b.op.Name
+	if _, known := forms[what]; !known {
+		quoted := fmt.Sprintf("%.20q", what)
+		what = quoted[1 : len(quoted)-1]
+	}
 	if via != "" {
 		what += " on " + via
 	}
 	if b.turn != outsidePipeline {
 		what += fmt.Sprint(", turn ", b.turn)
 	}
-	return fmt.Sprintf("operation %s (%s)", b.position, what)
+	return "thread block " + strconv.Itoa(b.number) + " operation " + b.position + " (" + what + ")"
 }
 
 func (b *block) add(thread int32, step program.Step) program.Place {

@@ -99,7 +99,7 @@ func (b *block) moveData() error {
 			return err
 		}
 		for member := 0; member < len(o.ranks) && o.packets; member++ {
-			steps += len(b.t.spans(o.at(member)))
+			steps += len(b.t.spanEnds(o.at(member))) - 1
 			if steps > maxSteps {
 				return errTooManySteps
 			}
@@ -160,7 +160,7 @@ func (b *block) sum(src, dst []operand) error {
 	if src[len(src)-1].packets {
 		src = append(src[1:], src[0])
 	}
-	var terms []operand
+	terms := make([]operand, 0, len(src))
 	for _, o := range src {
 		for member := range o.ranks {
 			terms = append(terms, o.at(member))
@@ -183,7 +183,7 @@ func (b *block) addUp(terms []operand) operand {
 		if term.packets {
 			b.await(term)
 		}
-		step := b.move(term, total)
+		step := b.move(b.detail.Name, term, total)
 		if i > 0 && step.Kind == program.Load {
 			step.Kind = program.LoadCombine
 		} else if i > 0 {
@@ -201,7 +201,7 @@ func (b *block) write(src, dst operand) {
 		if dst.reach == switched && b.sameMemory(src, to) {
 			continue // it would store the bytes that are already there
 		}
-		for _, step := range b.transfer(src, to) {
+		for step := range b.transfer(b.detail.Name, src, to) {
 			b.addData(step)
 		}
 	}
@@ -212,7 +212,7 @@ func (b *block) sameMemory(x, y operand) bool {
 		if o.buffer == program.Input && *b.t.plan.InPlace {
 			return program.Output.At(o.first + b.t.shift(b.rank))
 		}
-		return b.t.slots(o)[0]
+		return b.t.startOf(o)[0]
 	}
 	return x.owner() == y.owner() && address(x) == address(y)
 }
@@ -228,9 +228,8 @@ func (b *block) put(k int, src, dst operand) error {
 	}
 	b.rank.ports[c.id].puts = true
 	b.keepOrder(k, c)
-	for _, step := range b.transfer(src, dst) {
+	for step := range b.transfer(b.name(c.String()), src, dst) {
 		step.Kind = program.Put
-		step.Detail.Name = b.name(c.String())
 		b.addToLane(k, step)
 	}
 	if b.op.Name == "pws" || b.op.Name == "pwsf" {
@@ -242,10 +241,13 @@ func (b *block) put(k int, src, dst operand) error {
 	return nil
 }
 
-// move returns the step that copies plain data.
-func (b *block) move(src, dst operand) program.Step {
-	detail := &program.Detail{Name: b.detail.Name, Srcs: b.t.slots(src), Dsts: b.t.slots(dst)}
-	step := program.Step{Kind: program.Copy, Count: int32(src.count), Src: detail.Srcs[0], Dst: detail.Dsts[0], Detail: detail}
+// move returns the step that copies src to dst. If dst is a span of packets, it sets their flag.
+func (b *block) move(name string, src, dst operand) program.Step {
+	key := detailKey{name: name, src: b.t.startOf(src), dst: b.t.startOf(dst)}
+	if dst.packets {
+		key.op = program.Set
+	}
+	step := program.Step{Kind: program.Copy, Count: int32(src.count), Src: key.src[0], Dst: key.dst[0], Detail: b.t.detailOf(key)}
 	if src.owner() != b.rank.index {
 		step.Kind = program.Load
 		step.From = src.owner()

@@ -157,14 +157,12 @@ func (b *block) noteUse(o operand) error {
 	return nil
 }
 
-// slots returns where an operand begins: one slot or, in double scratch, one for even launches and one for odd.
-func (g geometry) slots(o operand) []program.Slot {
+// start is where a range begins in even launches and in odd ones. The two differ only in double scratch.
+type start [2]program.Slot
+
+func (g geometry) startOf(o operand) start {
 	if o.buffer != program.Scratch || o.reach == private {
-		return []program.Slot{o.buffer.At(o.first)}
+		return start{o.buffer.At(o.first), o.buffer.At(o.first)}
 	}
-	slots := []program.Slot{program.Scratch.At(g.scratchStart(0) + o.first)}
-	if g.oddCopy > 0 {
-		slots = append(slots, program.Scratch.At(g.scratchStart(1)+o.first))
-	}
-	return slots
+	return start{program.Scratch.At(g.scratchStart(0) + o.first), program.Scratch.At(g.scratchStart(1) + o.first)}
 }

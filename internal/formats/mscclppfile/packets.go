@@ -1,6 +1,7 @@
 package mscclppfile
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tilecheck/tilecheck/model/program"
@@ -46,43 +47,81 @@ func (b *block) noteSpanEnds() {
 	}
 }
 
-// spans cuts one rank's range of packets into its spans.
-func (t *translation) spans(o operand) (spans []operand) {
+// spanEnds returns where the spans of one rank's range of packets begin, and then where the last one ends.
+func (t *translation) spanEnds(o operand) []int {
 	ends := t.ranks[o.owner()].spanEnds
-	for i, _ := slices.BinarySearch(ends, o.first); ends[i] < o.first+o.count; i++ {
-		spans = append(spans, o.part(ends[i]-o.first, ends[i+1]-ends[i]))
-	}
-	return spans
+	first, _ := slices.BinarySearch(ends, o.first)
+	last, _ := slices.BinarySearch(ends, o.first+o.count)
+	return ends[first : last+1]
 }
 
-// transfer returns the steps that copy src to one rank's dst: one for plain data, and one a span for packets.
-func (b *block) transfer(src, dst operand) (steps []program.Step) {
-	if !dst.packets {
-		return []program.Step{b.move(src, dst)}
+// spans cuts one rank's range of packets into its spans.
+func (t *translation) spans(o operand) iter.Seq[operand] {
+	return func(yield func(operand) bool) {
+		ends := t.spanEnds(o)
+		for i := range len(ends) - 1 {
+			if !yield(o.part(ends[i]-o.first, ends[i+1]-ends[i])) {
+				return
+			}
+		}
 	}
-	for _, span := range b.t.spans(dst) {
-		step := b.move(src.part(span.first-dst.first, span.count), span)
-		step.Detail.Flag = b.t.packetFlag(span, program.Set)
-		steps = append(steps, step)
+}
+
+// transfer yields the steps that copy src to one rank's dst: one for plain data, and one a span for packets.
+func (b *block) transfer(name string, src, dst operand) iter.Seq[program.Step] {
+	return func(yield func(program.Step) bool) {
+		if !dst.packets {
+			yield(b.move(name, src, dst))
+			return
+		}
+		for span := range b.t.spans(dst) {
+			if !yield(b.move(name, src.part(span.first-dst.first, span.count), span)) {
+				return
+			}
+		}
 	}
-	return steps
 }
 
 // await waits until all of an operand holds this launch's packets.
 func (b *block) await(o operand) {
-	for _, span := range b.t.spans(o) {
-		detail := &program.Detail{Name: b.detail.Name, Flag: b.t.packetFlag(span, program.Equals)}
+	for span := range b.t.spans(o) {
+		detail := b.t.detailOf(detailKey{name: b.detail.Name, dst: b.t.startOf(span), op: program.Equals})
 		b.add(b.data, program.Step{Kind: program.Wait, Detail: detail})
 	}
 }
 
-func (t *translation) packetFlag(span operand, op program.FlagOp) program.Flag {
-	names, known := t.packetFlags[span.first]
-	if !known {
-		for _, slot := range t.slots(span) {
-			names = append(names, "packets in "+t.naming.Slot(slot))
-		}
-		t.packetFlags[span.first] = names
+// detailKey is all that decides the detail of a step that moves data or awaits packets. Most ranks do much the
+// same, and a large plan is checked faster if their steps share their details.
+type detailKey struct {
+	name     string
+	src, dst start
+	// op is what the step does with the flag of the packets at dst, if anything.
+	op program.FlagOp
+}
+
+func (t *translation) detailOf(key detailKey) *program.Detail {
+	if known := t.details[key]; known != nil {
+		return known
 	}
-	return program.Flag{Name: names[0], Names: names, Op: op, Value: 1, PerRound: 1}
+	detail := &program.Detail{Name: key.name}
+	if key.op != program.Equals {
+		detail.Srcs = []program.Slot{key.src[0], key.src[1]}
+		detail.Dsts = []program.Slot{key.dst[0], key.dst[1]}
+	}
+	if key.op != program.NoFlag {
+		names := t.packetFlag(key.dst)
+		detail.Flag = program.Flag{Name: names[0], Names: names, Op: key.op, Value: 1, PerRound: 1}
+	}
+	t.details[key] = detail
+	return detail
+}
+
+// packetFlag returns the names that launches take in turn for the flag of a span.
+func (t *translation) packetFlag(span start) []string {
+	names, known := t.packetFlags[span]
+	if !known {
+		names = []string{"packets in " + t.naming.Slot(span[0]), "packets in " + t.naming.Slot(span[1])}
+		t.packetFlags[span] = names
+	}
+	return names
 }

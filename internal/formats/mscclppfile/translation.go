@@ -22,8 +22,9 @@ type translation struct {
 	ranks  []*rank
 	naming naming
 	steps  int
-	// packetFlags holds the names that launches take in turn for the flag of each span of scratch.
-	packetFlags map[int][]string
+	// details and packetFlags remember what detailOf and packetFlag have returned.
+	details     map[detailKey]*program.Detail
+	packetFlags map[start][]string
 	// unitSize is that of every pipeline, or 0 before the first.
 	unitSize int
 	// plainSwitch is true if some operation stores plain data through a switch.
@@ -51,7 +52,7 @@ func (r *rank) step(at program.Place) *program.Step { return &r.threads[at.Threa
 
 // prepare learns what must be known of the whole plan before any operation is translated.
 func prepare(p *plan) (t *translation, err error) {
-	t = &translation{plan: p, packetFlags: map[int][]string{}}
+	t = &translation{plan: p, details: map[detailKey]*program.Detail{}, packetFlags: map[start][]string{}}
 	t.geometry, err = measure(t.plan)
 	if err != nil {
 		return nil, err
