@@ -17,6 +17,7 @@ import (
 	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/conformance"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
+	"github.com/tilecheck/tilecheck/internal/formats/knownfile"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
@@ -93,7 +94,8 @@ func (f *conformFlags) run(cmd *cobra.Command, command []string) error {
 			return found.Report, fmt.Errorf("%s: %w", words.Clip(words.Command(command...), 120), err)
 		}
 		found.Report = commands.NotingKeys(f.knownSource, found.Report, "note", "format")
-		return f.writeFailures(found)
+		err = writeFailures(f.writeKnown, found.Failures, &found.Report)
+		return found.Report, err
 	})
 }
 
@@ -129,17 +131,18 @@ func (f *conformFlags) prepare(cmd *cobra.Command, command []string) error {
 	return err
 }
 
-func (f *conformFlags) writeFailures(found conformance.Findings) (reports.Report, error) {
+// writeFailures saves a run's faults if a path is given, and notes that in its report. They are nil if it did not finish.
+func writeFailures[E knownfile.Storable](path string, failures *knownfile.List[E], report *reports.Report) error {
 	switch {
-	case f.writeKnown == "":
-		return found.Report, nil
-	case found.Failures == nil:
-		found.Notes = append(found.Notes, f.writeKnown+" was not written, because the run did not finish")
-		return found.Report, nil
+	case path == "":
+		return nil
+	case failures == nil:
+		report.Notes = append(report.Notes, path+" was not written, because the run did not finish")
+		return nil
 	}
-	found.Notes = append(found.Notes, fmt.Sprintf("wrote %s to %s; --known-failures accepts them",
-		words.Count(found.Failures.Len(), "known failure"), f.writeKnown))
-	return found.Report, files.WriteFile(f.writeKnown, found.Failures.Write)
+	report.Notes = append(report.Notes, fmt.Sprintf("wrote %s to %s; --known-failures accepts them",
+		words.Count(failures.Len(), "known failure"), path))
+	return files.WriteFile(path, failures.Write)
 }
 
 func (f *conformFlags) writeVectors(cmd *cobra.Command, command []string) error {

@@ -157,22 +157,9 @@ func (f *conformFlags) testLibrary(cmd *cobra.Command, command []string) error {
 		if err != nil {
 			return reports.Report{}, err
 		}
-		err = errors.Join(f.library.writeReproducers(&found.Report), f.writeLibraryFailures(&found))
+		err = errors.Join(f.library.writeReproducers(&found.Report), writeFailures(f.writeKnown, found.Failures, &found.Report))
 		return found.Report, err
 	})
-}
-
-func (f *conformFlags) writeLibraryFailures(found *library.Findings) error {
-	switch {
-	case f.writeKnown == "":
-		return nil
-	case found.Failures == nil:
-		found.Notes = append(found.Notes, f.writeKnown+" was not written, because the run did not finish")
-		return nil
-	}
-	found.Notes = append(found.Notes, fmt.Sprintf("wrote %s to %s; --known-failures accepts them",
-		words.Count(found.Failures.Len(), "known failure"), f.writeKnown))
-	return files.WriteFile(f.writeKnown, found.Failures.Write)
 }
 
 // writeReproducers numbers the programs in the order of the report.

@@ -35,10 +35,10 @@ func ParseOrder(text string) (Order, error) {
 
 // The limits of a log.
 const (
-	MaxMembers = 1 << 20
-	MaxEvents  = 1 << 26
-	// MaxDestinations bounds the sizes of the distinct sets of destinations, added up.
-	MaxDestinations = 1 << 25
+	maxMembers = 1 << 20
+	maxEvents  = 1 << 26
+	// maxDestinations bounds the sizes of the distinct sets of destinations, added up.
+	maxDestinations = 1 << 25
 	// MaxDigits bounds the integers that are combined.
 	MaxDigits = 1000
 	// MaxWrap is the widest sum that wraps around, in bits.
@@ -62,9 +62,9 @@ func (h Header) Validate() error {
 	switch {
 	case h.Members == nil:
 		return errors.New(`the members are not given: the header needs "ranks" or "tile"`)
-	case h.Members.Len() > MaxMembers:
+	case h.Members.Len() > maxMembers:
 		return fmt.Errorf("%s are past the limit of %s for a cast log",
-			words.Count(h.Members.Len(), "member"), words.Limit(MaxMembers))
+			words.Count(h.Members.Len(), "member"), words.Limit(maxMembers))
 	case !slices.Contains([]model.Combine{"", model.Sum, model.Min, model.Max, model.Append}, h.Combine):
 		return fmt.Errorf(`"combine" is %.40q, not sum, min, max or append`, h.Combine)
 	case h.Wrap < 0 || h.Wrap > MaxWrap:

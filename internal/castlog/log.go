@@ -187,9 +187,9 @@ func (l *Log) NewSet(ranks iter.Seq[model.Rank]) (*Set, error) {
 		set.Members = append(set.Members, p)
 	}
 	l.destinations += len(set.Members)
-	if l.destinations > MaxDestinations {
+	if l.destinations > maxDestinations {
 		return nil, fmt.Errorf("the distinct sets of destinations are past the limit of %s ranks in all",
-			words.Limit(MaxDestinations))
+			words.Limit(maxDestinations))
 	}
 	slices.Sort(set.Members)
 	return &set, nil
@@ -218,8 +218,8 @@ func (l *Log) firstAt(ref Ref) string {
 // Add adds the next event of a process. For a cast, call [Log.AddCast].
 func (l *Log) Add(e Event, span model.Span) error {
 	switch {
-	case len(l.Events) == MaxEvents:
-		return fmt.Errorf("the log is past the limit of %s events", words.Limit(MaxEvents))
+	case len(l.Events) == maxEvents:
+		return fmt.Errorf("the log is past the limit of %s events", words.Limit(maxEvents))
 	case l.Processes[e.Process].Ended:
 		return fmt.Errorf("%s acts after its end; a log holds one run", l.Name(e.Process))
 	case span.Earliest() > span.Latest():

@@ -23,8 +23,8 @@ const (
 	EarlyFlush     Fault = "early-flush"      // a rank answers without its last part; it needs a slice of two
 )
 
-// Faults lists the faults that can be planted.
-func Faults() []Fault {
+// faults lists the faults that can be planted.
+func faults() []Fault {
 	return []Fault{Duplicate, NoRelay, NoBuffer, StreamPerSlice, DrainOne, EarlyFlush}
 }
 

@@ -41,8 +41,8 @@ type Mesh struct {
 
 // New returns a mesh in which nothing has happened. Call [Mesh.Close] to stop its goroutines.
 func New(members model.Members, cut model.Tiling, seed uint64, fault Fault) (*Mesh, error) {
-	if fault != "" && !slices.Contains(Faults(), fault) {
-		return nil, fmt.Errorf("%.40q is not a fault of casts, which have %v", fault, Faults())
+	if fault != "" && !slices.Contains(faults(), fault) {
+		return nil, fmt.Errorf("%.40q is not a fault of casts, which have %v", fault, faults())
 	}
 	log, err := castlog.New(castlog.Header{Members: members, Order: castlog.FIFO, Combine: model.Sum})
 	if err != nil {

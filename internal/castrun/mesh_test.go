@@ -66,7 +66,7 @@ func TestEveryFaultIsCaught(t *testing.T) {
 		Duplicate: spec.DeliveryAtMostOnce, NoRelay: spec.DeliveryEveryone, NoBuffer: spec.DeliveryOrder,
 		StreamPerSlice: spec.DeliveryOrder, DrainOne: spec.DeliveryEveryone, EarlyFlush: spec.DeliveryReplies,
 	}
-	for _, fault := range Faults() {
+	for _, fault := range faults() {
 		mesh := testkit.Must(New(testkit.Must(model.RowMajor(8)), tiling.Bisection{}, 1, fault))
 		for _, text := range []string{"a:all", "a:all", "a:all", "a:6-7", "3:2-5"} {
 			if err := mesh.Cast(testkit.Must(castlog.ParseRequest(text))); err != nil {

@@ -79,6 +79,19 @@ func (p *Process) Wait() error {
 	return p.err
 }
 
+// Ended says how the program ended, as in "exit status 0". It is empty while the program runs.
+func (p *Process) Ended() string {
+	select {
+	case <-p.done:
+	default:
+		return ""
+	}
+	if p.err != nil {
+		return p.err.Error()
+	}
+	return "exit status 0"
+}
+
 // Stop ends the program and its descendants, and waits for that. It may be called more than once.
 func (p *Process) Stop() {
 	p.stop()

@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 )
@@ -26,7 +25,7 @@ func (s *session) judgeEnding() {
 		return
 	}
 	s.endingNotes = ending.Notes
-	expected := slices.DeleteFunc(slices.Clone(cmp.Or(s.Known, &KnownFailures{}).entries), func(entry knownFailure) bool {
+	expected := slices.DeleteFunc(slices.Clone(s.Known.All()), func(entry knownFailure) bool {
 		return !entry.isOfEnding()
 	})
 	for i, finding := range ending.Findings {

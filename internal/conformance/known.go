@@ -5,7 +5,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -17,10 +16,7 @@ import (
 )
 
 // KnownFailures is the faults that a team has accepted for now.
-type KnownFailures struct {
-	name    string
-	entries []knownFailure
-}
+type KnownFailures = knownfile.List[knownFailure]
 
 type knownFailure struct {
 	knownfile.Entry
@@ -40,9 +36,9 @@ func (entry knownFailure) storedClass() string {
 	return withReason(withReach(entry.Class, entry.reach), entry.reason)
 }
 
-// lists reports whether some entry fails in a way, with just that reason or lack of one.
-func (k *KnownFailures) lists(way signature) bool {
-	return k != nil && slices.ContainsFunc(k.entries, func(entry knownFailure) bool {
+// isListed reports whether some entry fails in a way, with just that reason or lack of one.
+func isListed(way signature, known *KnownFailures) bool {
+	return slices.ContainsFunc(known.All(), func(entry knownFailure) bool {
 		return entry.Law == way.law && entry.reason == way.reason && entry.Class == way.class(entry.request)
 	})
 }
@@ -67,7 +63,7 @@ func ParseRequest(text string) (Request, error) {
 
 // ReadKnownFailures reads a file of known failures.
 func ReadKnownFailures(source files.Source) (*KnownFailures, error) {
-	known := &KnownFailures{name: source.Name}
+	known := &KnownFailures{Name: source.Name}
 	err := knownfile.Read(source, func(entry knownfile.Entry) error {
 		if entry.Law.Statement() == "" {
 			return fmt.Errorf("%.60q is not a law", entry.Law)
@@ -86,32 +82,25 @@ func ReadKnownFailures(source files.Source) (*KnownFailures, error) {
 		}
 		request, err := ParseRequest(string(entry.Request))
 		entry.Class, entry.Request = class, check.JSON(request)
-		known.entries = append(known.entries, knownFailure{entry, request, reach, why})
+		known.Entries = append(known.Entries, knownFailure{entry, request, reach, why})
 		return err
 	})
 	return known, err
 }
 
-// Len returns the number of entries.
-func (k *KnownFailures) Len() int { return len(k.entries) }
-
-// Write writes the file.
-func (k *KnownFailures) Write(w io.Writer) error {
-	var entries []knownfile.Entry
-	for _, entry := range k.entries {
-		entry.Class = entry.storedClass()
-		if entry.request.Type == "program" {
-			entry.Class += programPrefix + entry.request.String()
-			entry.Request = check.JSON(Request{Type: "program", Op: entry.request.Op})
-		}
-		entries = append(entries, entry.Entry)
+// Stored returns the entry as the file has it.
+func (entry knownFailure) Stored() knownfile.Entry {
+	entry.Class = entry.storedClass()
+	if entry.request.Type == "program" {
+		entry.Class += programPrefix + entry.request.String()
+		entry.Request = check.JSON(Request{Type: "program", Op: entry.request.Op})
 	}
-	return knownfile.Write(w, entries)
+	return entry.Entry
 }
 
-// String identifies the entries.
-func (k *KnownFailures) String() (text string) {
-	for _, entry := range cmp.Or(k, &KnownFailures{}).entries {
+// identify tells one list of known failures from another.
+func identify(known *KnownFailures) (text string) {
+	for _, entry := range known.All() {
 		text += fmt.Sprintln(entry.Law, entry.storedClass(), entry.request)
 	}
 	return text
@@ -129,7 +118,7 @@ func (s *session) inScope(entry knownFailure) bool {
 // replayKnown asks each entry's request first. An entry accepts its class only while that request
 // still fails in that class, so a fault that was fixed cannot cover for a new one.
 func (s *session) replayKnown() {
-	for _, entry := range cmp.Or(s.Known, &KnownFailures{}).entries {
+	for _, entry := range s.Known.All() {
 		if !s.inScope(entry) || entry.isOfEnding() {
 			continue
 		}
@@ -160,18 +149,10 @@ func (s *session) staleResult(entry knownFailure, o outcome) spec.Result {
 	result := s.violation(spec.ConformKnownFailures, subject, entry.request)
 	result.Replay = s.Rerun // the request alone passes, which is the very complaint
 	result.Findings = append(spec.Found(spec.ConformKnownFailures, "stale",
-		"the request of this entry %s: remove the entry from line %d of %s", now, entry.Line, s.Known.name),
+		"the request of this entry %s: remove the entry from line %d of %s", now, entry.Line, s.Known.Name),
 		o.Evidence(spec.ConformKnownFailures)...)
-	result.Evidence, result.Seed, result.Cases, result.Message = spec.Observed, nil, s.once(1), result.Findings.String()
+	result.Evidence, result.Seed, result.Cases, result.Message = spec.Observed, nil, s.Shard.Once(1), result.Findings.String()
 	return result
-}
-
-// once counts in the first shard alone what every shard does.
-func (s *session) once(cases int) int64 {
-	if s.Shard.Index > 0 {
-		return 0
-	}
-	return int64(cases)
 }
 
 func (s *session) knownResults() []spec.Result {
@@ -180,7 +161,7 @@ func (s *session) knownResults() []spec.Result {
 		return s.stale
 	}
 	result := s.result(spec.ConformKnownFailures, "known failures")
-	result.Verdict, result.Evidence, result.Seed, result.Cases = spec.Holds, spec.Observed, nil, s.once(replayed)
+	result.Verdict, result.Evidence, result.Seed, result.Cases = spec.Holds, spec.Observed, nil, s.Shard.Once(replayed)
 	return []spec.Result{result}
 }
 
@@ -191,18 +172,18 @@ func (s *session) failures() *KnownFailures {
 		return nil
 	}
 	list := &KnownFailures{}
-	for _, entry := range cmp.Or(s.Known, &KnownFailures{}).entries {
+	for _, entry := range s.Known.All() {
 		if !s.inScope(entry) {
-			list.entries = append(list.entries, entry)
+			list.Entries = append(list.Entries, entry)
 		} else if at := slices.IndexFunc(s.faults, func(f fault) bool { return f.known && entry.isOf(f) }); at >= 0 {
 			entry.reach = s.reachOf(s.faults[at])
-			list.entries = append(list.entries, entry)
+			list.Entries = append(list.Entries, entry)
 		}
 	}
 	for _, f := range s.faults {
-		listed := slices.ContainsFunc(list.entries, func(entry knownFailure) bool { return entry.isOf(f) })
+		listed := slices.ContainsFunc(list.Entries, func(entry knownFailure) bool { return entry.isOf(f) })
 		if !listed && f.flaky == nil {
-			list.entries = append(list.entries, knownFailure{knownfile.Entry{
+			list.Entries = append(list.Entries, knownFailure{knownfile.Entry{
 				Law: f.law, Class: f.class(f.Request), Request: check.JSON(f.Request), Note: s.faultResult(f).Findings[0].Message,
 			}, f.Request, s.reachOf(f), f.reason})
 		}

@@ -63,11 +63,11 @@ func (s *faultFinder) signatureOf(o outcome, f spec.Finding) signature {
 	otherText.reason = otherReasons
 	met := s.reasons[anyText]
 	switch {
-	case way.reason == noReason, slices.Contains(met, way.reason), s.Known.lists(way):
+	case way.reason == noReason, slices.Contains(met, way.reason), isListed(way, s.Known):
 		return way
-	case s.Known.lists(anyText):
+	case isListed(anyText, s.Known):
 		return anyText
-	case s.Known.lists(otherText), slices.Contains(met, otherReasons):
+	case isListed(otherText, s.Known), slices.Contains(met, otherReasons):
 		return otherText
 	case len(met) == maxReasons, s.changesText(o.Request, way):
 		way = otherText

@@ -34,7 +34,7 @@ func (s *session) report() reports.Report {
 	results = slices.Concat(results, s.knownResults(), s.faultResults(shown))
 	summary := sweep.Summary{
 		Command: "conform", Results: results, Notes: s.notes(), Finished: s.Stopped() == nil,
-		Identity: fmt.Sprint(s.hello, s.level, s.Laws, s.Known.String(), s.firstSampled),
+		Identity: fmt.Sprint(s.hello, s.level, s.Laws, identify(s.Known), s.firstSampled),
 	}
 	if s.Replay != nil {
 		summary.Identity += s.Replay("") // which names the command under test
@@ -100,7 +100,7 @@ func (s *session) faultResults(shown []cause) (results []spec.Result) {
 	for _, f := range s.faults {
 		if f.known {
 			result := s.result(f.law, withReason(f.class(f.Request), f.reason))
-			result.Verdict, result.Evidence, result.Seed, result.Cases = spec.Skipped, spec.Observed, nil, s.once(1)
+			result.Verdict, result.Evidence, result.Seed, result.Cases = spec.Skipped, spec.Observed, nil, s.Shard.Once(1)
 			result.Message = "a known failure: " + s.faultResult(f).Findings[0].Message
 			result.Subject += " (known)"
 			results = append(results, result)

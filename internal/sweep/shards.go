@@ -13,6 +13,14 @@ import (
 // Shard is one of Count disjoint parts of a run.
 type Shard struct{ Index, Count int }
 
+// Once counts, in the first shard alone, some cases that every shard makes.
+func (s Shard) Once(cases int) int64 {
+	if s.Index > 0 {
+		return 0
+	}
+	return int64(cases)
+}
+
 // Takes reports whether the nth unit of a run is this shard's.
 func (s Shard) Takes(nth int) bool { return s.Count == 0 || nth%s.Count == s.Index }
 

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"math/bits"
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode"
@@ -43,6 +44,22 @@ func List[T any](items []T, total int) string {
 	}
 	last := len(parts) - 1
 	return strings.Join(parts[:last], ", ") + " and " + parts[last]
+}
+
+// ranksShown is how many ranks [Ranks] lists before it counts the rest.
+const ranksShown = 6
+
+// Ranks writes "rank 3" or "ranks 1, 2 and 5": each rank once, in order. It never ends in "and 1 more".
+func Ranks[R ~int | ~int64](ranks []R) string {
+	ranks = slices.Compact(slices.Sorted(slices.Values(ranks)))
+	if len(ranks) == 1 {
+		return fmt.Sprint("rank ", ranks[0])
+	}
+	shown := ranks
+	if len(ranks) > ranksShown+1 {
+		shown = ranks[:ranksShown]
+	}
+	return "ranks " + List(shown, len(ranks))
 }
 
 // Clip shortens text from outside to at most limit characters and an ellipsis.

@@ -12,13 +12,16 @@ import (
 
 func TestPhrases(t *testing.T) {
 	for got, want := range map[string]string{
-		words.Number(-123456):                    "-123,456",
-		words.Count(1, "rank"):                   "1 rank",
-		words.Count(1000, "rank"):                "1,000 ranks",
-		words.List([]int{1, 2}, 9):               "1, 2 and 7 more",
-		words.List([]int{1}, 1):                  "1",
-		words.Clip("héllo", 2):                   "hé…",
-		words.Printable("a\x1b[1m\n\u202eé\xff"): `a\x1b[1m\n\u202eé\xff`,
+		words.Number(-123456):                      "-123,456",
+		words.Count(1, "rank"):                     "1 rank",
+		words.Count(1000, "rank"):                  "1,000 ranks",
+		words.List([]int{1, 2}, 9):                 "1, 2 and 7 more",
+		words.List([]int{1}, 1):                    "1",
+		words.Ranks([]int{3, 3}):                   "rank 3",
+		words.Ranks([]int{6, 5, 4, 3, 2, 1, 0}):    "ranks 0, 1, 2, 3, 4, 5 and 6",
+		words.Ranks([]int{0, 1, 2, 3, 4, 5, 6, 7}): "ranks 0, 1, 2, 3, 4, 5 and 2 more",
+		words.Clip("héllo", 2):                     "hé…",
+		words.Printable("a\x1b[1m\n\u202eé\xff"):   `a\x1b[1m\n\u202eé\xff`,
 	} {
 		if got != want {
 			t.Errorf("got %s, want %s", got, want)

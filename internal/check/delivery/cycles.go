@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/castlog"
+	"github.com/tilecheck/tilecheck/internal/waits"
 	"github.com/tilecheck/tilecheck/spec"
 )
 
@@ -41,15 +42,15 @@ func (q queues) cycle(awaited func(head castlog.Ref) act) []act {
 	if stuck < 0 {
 		return nil
 	}
-	var path []act
-	visited := map[castlog.Process]int{}
-	for p := castlog.Process(stuck); ; p = path[len(path)-1].process {
-		if start, again := visited[p]; again {
-			return path[start:]
+	waitsFor := func(p castlog.Process) []castlog.Process { return []castlog.Process{awaited(q.head[p]).process} }
+	// Each process waits for just one other, so there is one cause.
+	var ring []act
+	for cause := range waits.Causes(slices.Values([]castlog.Process{castlog.Process(stuck)}), waitsFor) {
+		for _, p := range cause.Nodes {
+			ring = append(ring, awaited(q.head[p]))
 		}
-		visited[p] = len(path)
-		path = append(path, awaited(q.head[p]))
 	}
+	return ring
 }
 
 // explainCycle says of each process of a ring that it does its head before the event that is awaited of it.

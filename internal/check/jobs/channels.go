@@ -58,10 +58,13 @@ func (c *channelCheck) blame(law spec.Law, kind spec.Kind, members []model.Index
 	})
 }
 
+// namesShown is how many members a message lists before it counts the rest.
+const namesShown = 6
+
 // names calls members by their ranks in the world, where those are known.
 func (c *channelCheck) names(members ...model.Index) string {
 	var names []string
-	for _, member := range members[:min(len(members), ranksShown)] {
+	for _, member := range members[:min(len(members), namesShown)] {
 		switch rank, ok := c.Ranks[member]; {
 		case ok:
 			names = append(names, fmt.Sprint("rank ", rank))
@@ -189,7 +192,8 @@ func (c *channelCheck) tree() {
 
 func (c *channelCheck) treeLinks(member model.Index) {
 	links := c.Tree[member]
-	if links.Parent != none && !c.isMember(links.Parent) || slices.ContainsFunc(links.Children, func(child model.Index) bool { return !c.isMember(child) }) {
+	isStranger := func(neighbour model.Index) bool { return !c.isMember(neighbour) }
+	if links.Parent != none && isStranger(links.Parent) || slices.ContainsFunc(links.Children, isStranger) {
 		c.blame(spec.JobTree, "stranger", []model.Index{member}, c.names(member)+" has a neighbour in the tree that is no member")
 	}
 	if parent, ok := c.Tree[links.Parent]; ok && !slices.Contains(parent.Children, member) {

@@ -51,13 +51,6 @@ var aspects = []aspect{
 	{"operator", func(s *job.Signature) string { return stated(s.Operator != "", "operator "+s.Operator) }},
 }
 
-func stated(known bool, text string) string {
-	if known {
-		return text
-	}
-	return ""
-}
-
 // earliestDisagreement returns nil if the parties agree on every call.
 func (s *sequence) earliestDisagreement() *disagreement {
 	if s.unnumbered {

@@ -47,7 +47,7 @@ func (p *progress) checkProof(findings *spec.Findings) {
 	if unproved != nil {
 		findings.Add(spec.Finding{Law: spec.JobFinishes, Kind: "unproved", Unsure: true, Message: fmt.Sprintf(
 			"no rank is known to be absent from a call, but nothing shows that the calls of %s finished, "+
-				"nor an orderly shutdown (in NCCL's log, Destroy COMPLETE)", rankList(unproved))})
+				"nor an orderly shutdown (in NCCL's log, Destroy COMPLETE)", words.Ranks(unproved))})
 	}
 }
 
@@ -64,7 +64,7 @@ func (p *progress) checkComplete(findings *spec.Findings) {
 		}
 	}
 	if missing != nil {
-		unsure("missing", rankList(missing)+" left no log")
+		unsure("missing", words.Ranks(missing)+" left no log")
 	}
 	for _, gap := range p.Gaps {
 		unsure("gap", gap)

@@ -68,7 +68,7 @@ type waitDrawing struct {
 }
 
 func (d *waitDrawing) box(role spec.JobRole, row int, ranks []model.Rank, lines ...string) int {
-	title := rankList(ranks)
+	title := words.Ranks(ranks)
 	if len(title) > boxChars {
 		title = words.Count(len(ranks), "rank")
 	}

@@ -79,15 +79,16 @@ func (g *graph) addMeeting(s *sequence, number int64) *meeting {
 	for _, member := range s.parties {
 		position, logged := member.find(number)
 		at := site{member.rank, position}
+		reached := logged && position < g.reach[at.rank]
 		switch {
-		case logged && !g.unfinished(at) && (position < g.reach[at.rank] || g.call(at).State != job.Issued):
+		case logged && !g.unfinished(at) && (reached || g.call(at).State != job.Issued):
 			m.left++
 			m.proved = m.proved || g.call(at).State == job.Finished
 		case !logged && member.last() >= number:
 			m.left++
 		case !known(member.log):
 			m.unknown = append(m.unknown, member.rank)
-		case logged && position < g.reach[at.rank]:
+		case reached:
 			m.inside = append(m.inside, member.rank)
 		default:
 			m.absent = append(m.absent, member.rank)

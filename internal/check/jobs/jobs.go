@@ -9,6 +9,7 @@ import (
 
 	"github.com/tilecheck/tilecheck/internal/check"
 	"github.com/tilecheck/tilecheck/internal/job"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -55,7 +56,7 @@ func Check(ctx context.Context, j *job.Job, laws spec.Filter, base spec.Result) 
 		if result.Follows == "" {
 			first := setOf(result.Findings[0].Ranks)
 			others := slices.DeleteFunc(slices.Clone(result.Culprits), func(rank model.Rank) bool { return first[rank] })
-			result.Headline = s.headlines[cause] + stated(len(others) > 0, "; also at fault: "+rankList(others))
+			result.Headline = s.headlines[cause] + stated(len(others) > 0, "; also at fault: "+words.Ranks(others))
 		}
 	}
 	return results, nil

@@ -226,7 +226,7 @@ func (c Case) sourcesOf(rank, block, count int) Sources {
 	sentAs := rank
 	if c.Topology == nil {
 		s.Begin, s.End = row.Sources(collective.Position{Members: c.Tile.Len(), Root: c.Root, Member: rank, Block: block})
-	} else if from := c.Topology.Sources(rank)[block]; from != Nobody {
+	} else if from := c.Topology.Sources(rank)[block]; from != nobody {
 		s.Begin, s.End = from, from+1
 		sentAs = c.Topology.sentAs(rank, block)
 	}

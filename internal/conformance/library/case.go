@@ -2,12 +2,8 @@ package library
 
 import (
 	"encoding/json"
-	"fmt"
 	"slices"
-	"strings"
 
-	"github.com/tilecheck/tilecheck/internal/collective"
-	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -132,91 +128,20 @@ func (c Case) views() []View {
 // Paired reports whether some view takes the elements two by two.
 func (c Case) Paired() bool { return slices.ContainsFunc(c.views(), View.paired) }
 
+// Members lists the communicator's members in its own order, as ranks of the whole job.
+func (c Case) Members() (members []int) {
+	for rank := range c.Tile.All() {
+		members = append(members, int(rank))
+	}
+	return members
+}
+
 // WorldSize is the fewest ranks that can run the case.
 func (c Case) WorldSize() (size int) {
 	for _, call := range c.Calls() {
-		size = max(size, int(slices.Max(slices.Collect(call.Tile.All())))+1)
+		size = max(size, slices.Max(call.Members())+1)
 	}
 	return size
-}
-
-func (c Case) chunksAt(i int) int {
-	if len(c.Chunks) == 0 {
-		return 1
-	}
-	return c.Chunks[i]
-}
-
-// blocks gives the size, in chunks, of each block of one of a rank's buffers.
-func (c Case) blocks(side Side, rank int) []int {
-	shape := [...]collective.Buffer{c.Function.Row().Input, c.Function.Row().Output}[side]
-	switch {
-	case c.Function.Barrier():
-		return nil
-	case shape.Blocks == collective.Whole:
-		return []int{1}
-	case shape.Blocks == collective.Own:
-		return []int{c.chunksAt(rank)}
-	}
-	n := c.Tile.Len()
-	var blocks []int
-	for _, peer := range c.peers(side, rank) {
-		switch {
-		case peer == Nobody:
-			blocks = append(blocks, 1)
-		case shape.Blocks == collective.Each:
-			blocks = append(blocks, c.chunksAt(peer))
-		case side == SendSide:
-			blocks = append(blocks, c.chunksAt(rank*n+peer))
-		default:
-			blocks = append(blocks, c.chunksAt(peer*n+rank))
-		}
-	}
-	return blocks
-}
-
-// peers lists the rank that each block is for, or from, in a buffer that has several.
-func (c Case) peers(side Side, rank int) []int {
-	switch {
-	case c.Topology == nil:
-		return upTo(c.Tile.Len())
-	case side == SendSide:
-		return c.Topology.Destinations(rank)
-	}
-	return c.Topology.Sources(rank)
-}
-
-func upTo(n int) []int {
-	numbers := make([]int, n)
-	for i := range numbers {
-		numbers[i] = i
-	}
-	return numbers
-}
-
-// MostChunks is the size of the largest buffer.
-func (c Case) MostChunks() int {
-	most := 0
-	for rank := range c.Tile.Len() {
-		most = max(most, sum(c.blocks(SendSide, rank)), sum(c.blocks(ReceiveSide, rank)))
-	}
-	return most
-}
-
-// bytes is the size of the data in the largest buffer.
-func (c Case) bytes() int { return c.MostChunks() * c.Count * c.ElementType().Width() }
-
-// hasIdleRank reports whether some rank neither sends nor receives, although another does.
-func (c Case) hasIdleRank() bool {
-	idle := func(rank int) bool { return sum(c.blocks(SendSide, rank))+sum(c.blocks(ReceiveSide, rank)) == 0 }
-	return c.bytes() > 0 && slices.ContainsFunc(upTo(c.Tile.Len()), idle)
-}
-
-func sum(numbers []int) (total int) {
-	for _, n := range numbers {
-		total += n
-	}
-	return total
 }
 
 // strided reports whether the communicator is other than the first ranks of the world, in order.
@@ -225,62 +150,4 @@ func (c Case) strided() bool { return c.Tile.Root() != 0 || !c.Tile.Consecutive(
 func (c Case) json() json.RawMessage {
 	data, _ := json.Marshal(c) // every field has a JSON form
 	return data
-}
-
-func (c Case) String() string {
-	text := fmt.Sprintf("%v on %s", c.Function, words.Count(c.Tile.Len(), "rank"))
-	if c.strided() {
-		text += fmt.Sprintf(" (world ranks %v)", slices.Collect(c.Tile.All()))
-	}
-	text = strings.Join(append([]string{text}, c.details()...), ", ")
-	switch {
-	case c.Overlaps:
-		return fmt.Sprintf("%s, in flight with %v", text, c.Then)
-	case c.Then != nil:
-		return fmt.Sprintf("%s, followed by %v", text, c.Then)
-	}
-	return text
-}
-
-func (c Case) details() (details []string) {
-	say := func(when bool, parts ...any) {
-		if when {
-			details = append(details, fmt.Sprint(parts...))
-		}
-	}
-	counts := scaled(c.Chunks, c.Count)
-	matrix := len(counts) > c.Tile.Len()
-	say(c.Topology != nil, c.Topology)
-	say(c.Function.Row().Rooted(), "root ", c.Root)
-	say(matrix, "send counts ", slices.Collect(slices.Chunk(counts, c.Tile.Len())))
-	say(c.Function.Varies && !matrix, "counts ", counts)
-	say(!c.Function.Varies && !c.Function.Barrier(), "count ", c.Count)
-	say(c.Type.Name != "", c.Type.Name)
-	say(c.Operator != Sum, c.Operator)
-	say(c.Extreme, "extreme values")
-	say(c.Scattered, "blocks last first with gaps")
-	say(c.InPlace, "in place")
-	say(c.Recording, "non-commutative operator")
-	say(len(c.SendViews) > 0, "send views ", c.SendViews)
-	say(len(c.ReceiveViews) > 0 && !c.oneBuffer(), "receive views ", c.ReceiveViews)
-	say(len(c.ReceiveViews) > 0 && c.oneBuffer(), "views ", c.ReceiveViews)
-	say(c.Stacked, "stacked")
-	say(c.Async, "async_op")
-	say(c.Ignored != "", c.Ignored, " for ignored arguments")
-	say(c.Algorithm != "", c.Algorithm)
-	if c.Late != nil {
-		say(true, "rank ", *c.Late, " late")
-	}
-	return details
-}
-
-// oneBuffer reports whether no rank has a send buffer.
-func (c Case) oneBuffer() bool { return c.Function.Overwrites || c.Function.Row().OneBuffer() }
-
-func scaled(numbers []int, factor int) []int {
-	products := make([]int, len(numbers))
-	for i, n := range numbers {
-		products[i] = n * factor
-	}
-	return products
 }

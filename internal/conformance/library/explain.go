@@ -6,17 +6,8 @@ import (
 	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/words"
-	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
-
-// RankList names some ranks, as "rank 2" or "ranks 0 and 1".
-func RankList(ranks []model.Rank) string {
-	if len(ranks) == 1 {
-		return fmt.Sprint("rank ", ranks[0])
-	}
-	return "ranks " + words.List(ranks[:min(len(ranks), 8)], len(ranks))
-}
 
 // name is what messages call the element that has one scalar of a rank's input.
 func (v *Values) name(rank, index int) string {

@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"math"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -63,7 +64,7 @@ func (l Laws) judge(calls []Call, came Return, o *outcome) {
 	o.returned++
 	if first := calls[0]; first.Function.Barrier() && len(came.Early) > 0 {
 		o.findings.Add(spec.Finding{Law: l.Barrier, Kind: kindEarly, Ranks: came.Early,
-			Message: fmt.Sprintf("%s left the barrier before rank %d had entered it", RankList(came.Early), *first.Late)})
+			Message: fmt.Sprintf("%s left the barrier before rank %d had entered it", words.Ranks(came.Early), *first.Late)})
 	}
 	for i, call := range calls {
 		j := judge{laws: l, Values: call.Values(), call: call, after: came.Memories[i], outcome: o}

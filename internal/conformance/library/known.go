@@ -3,7 +3,6 @@ package library
 import (
 	"context"
 	"fmt"
-	"io"
 	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/formats/files"
@@ -13,10 +12,7 @@ import (
 )
 
 // KnownFailures is the faults of a library that a team has accepted for now.
-type KnownFailures struct {
-	name    string
-	entries []knownFailure
-}
+type KnownFailures = knownfile.List[knownFailure]
 
 type knownFailure struct {
 	knownfile.Entry
@@ -25,7 +21,7 @@ type knownFailure struct {
 
 // ReadKnownFailures reads a file of known failures, whose entries must all be for this kind of library.
 func (d Description) ReadKnownFailures(source files.Source) (*KnownFailures, error) {
-	known := &KnownFailures{name: source.Name}
+	known := &KnownFailures{Name: source.Name}
 	err := knownfile.Read(source, func(entry knownfile.Entry) error {
 		if !slices.Contains(d.Laws.all(), entry.Law) {
 			return fmt.Errorf("%.60q is not one of the %s/ laws", entry.Law, d.Laws.Result.Family())
@@ -37,29 +33,10 @@ func (d Description) ReadKnownFailures(source files.Source) (*KnownFailures, err
 		if words.Squeeze(entry.Class) != words.Squeeze(request.class()) {
 			return fmt.Errorf("the class of this request is %q, not %.200q", request.class(), entry.Class)
 		}
-		known.entries = append(known.entries, knownFailure{entry, request})
+		known.Entries = append(known.Entries, knownFailure{entry, request})
 		return nil
 	})
 	return known, err
-}
-
-// Len returns the number of entries.
-func (k *KnownFailures) Len() int { return len(k.entries) }
-
-// Write writes the file.
-func (k *KnownFailures) Write(w io.Writer) error {
-	var entries []knownfile.Entry
-	for _, entry := range k.entries {
-		entries = append(entries, entry.Entry)
-	}
-	return knownfile.Write(w, entries)
-}
-
-func (r *run) knownEntries() []knownFailure {
-	if r.Known == nil {
-		return nil
-	}
-	return r.Known.entries
 }
 
 // inScope reports whether this run would make an entry's calls. If not, the entry is left alone.
@@ -73,7 +50,7 @@ func (r *run) inScope(entry knownFailure) bool {
 // replayKnown makes each entry's calls first. An entry accepts its class only while they still break its law,
 // so a fault that was fixed cannot cover for a new one.
 func (r *run) replayKnown(ctx context.Context) error {
-	for _, entry := range r.knownEntries() {
+	for _, entry := range r.Known.All() {
 		if !r.inScope(entry) {
 			continue
 		}
@@ -99,19 +76,11 @@ const kindKnown spec.Kind = "known"
 func (r *run) staleResult(entry knownFailure) spec.Result {
 	base := spec.Result{
 		Subject:  fmt.Sprintf("known failure of %s: %s", entry.Law, entry.request.class()),
-		Evidence: spec.Observed, Cases: r.once(1), Counterexample: entry.request.json(),
+		Evidence: spec.Observed, Cases: r.Shard.Once(1), Counterexample: entry.request.json(),
 		Replay: r.command(r.sweepFlags()),
 	}
 	return spec.Found(spec.ConformKnownFailures, "stale", "the request of this entry no longer breaks %s: remove the entry "+
-		"from line %d of %s", entry.Law, entry.Line, r.Known.name).Results([]spec.Law{spec.ConformKnownFailures}, base)[0]
-}
-
-// once counts in the first shard alone what every shard does.
-func (r *run) once(cases int) int64 {
-	if r.Shard.Index > 0 {
-		return 0
-	}
-	return int64(cases)
+		"from line %d of %s", entry.Law, entry.Line, r.Known.Name).Results([]spec.Law{spec.ConformKnownFailures}, base)[0]
 }
 
 func (r *run) knownResults() []spec.Result {
@@ -121,7 +90,7 @@ func (r *run) knownResults() []spec.Result {
 	}
 	return []spec.Result{{
 		Law: spec.ConformKnownFailures, Subject: "known failures", Verdict: spec.Holds, Evidence: spec.Observed,
-		Cases: r.once(accepted),
+		Cases: r.Shard.Once(accepted),
 	}}
 }
 
@@ -131,11 +100,11 @@ func (r *run) listFailures() *KnownFailures {
 	if r.stopped != nil {
 		return nil
 	}
-	list := &KnownFailures{entries: slices.DeleteFunc(slices.Clone(r.knownEntries()), r.inScope)}
+	list := &KnownFailures{Entries: slices.DeleteFunc(slices.Clone(r.Known.All()), r.inScope)}
 	for _, f := range r.failures {
 		if f.known || f.recurs == alone {
 			entry := knownfile.Entry{Law: f.law, Class: f.class(), Request: f.json(), Note: f.findings[0].Message}
-			list.entries = append(list.entries, knownFailure{entry, f.Case})
+			list.Entries = append(list.Entries, knownFailure{entry, f.Case})
 		}
 	}
 	return list

@@ -23,3 +23,12 @@ func ParseRankCounts(text string) ([]int, error) {
 	}
 	return counts, nil
 }
+
+// rankCounts writes what [ParseRankCounts] reads.
+func rankCounts(counts []int) string {
+	var set model.RankSet
+	for _, n := range counts {
+		set.Add(model.Rank(n))
+	}
+	return set.String()
+}

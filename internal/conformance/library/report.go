@@ -4,11 +4,9 @@ import (
 	"cmp"
 	"fmt"
 	"slices"
-	"strconv"
 
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
-	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/reports"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -181,57 +179,4 @@ func (r *run) failed(alike []*failure) spec.Result {
 		first.Message += fmt.Sprintf(" (likewise %s)", words.List(others, 0))
 	}
 	return findings.Results([]spec.Law{f.law}, base)[0]
-}
-
-func (r *run) replay(f *failure) string {
-	if f.recurs == inSweep {
-		return r.command(r.sweepFlags())
-	}
-	var flags []string
-	if f.world > f.WorldSize() {
-		flags = []string{"--ranks", strconv.Itoa(f.world)}
-	}
-	return r.command(append(flags, r.about.CaseFlag, string(f.json())))
-}
-
-func (r *run) command(flags []string) string {
-	args := append([]string{"tilecheck", "conform"}, r.about.Flags...)
-	if r.Timeout > 0 {
-		args = append(args, "--timeout", r.Timeout.String())
-	}
-	return words.Command(slices.Concat(args, flags, []string{"--"}, r.about.Command)...)
-}
-
-func (r *run) sweepFlags() []string {
-	flags := []string{"--ranks", rankCounts(r.Ranks), "--seed", fmt.Sprint(r.Seed)}
-	if len(r.Functions) < len(r.about.Functions) {
-		for _, f := range r.Functions {
-			flags = append(flags, "--op", f.String())
-		}
-	}
-	if len(r.Views) < len(r.about.Views) {
-		for _, view := range r.Views {
-			flags = append(flags, "--view", string(view))
-		}
-	}
-	if len(r.laws) < len(r.about.Laws.all()) {
-		for _, law := range r.laws {
-			flags = append(flags, "--law", string(law))
-		}
-	}
-	if r.Shard.Count > 0 {
-		flags = append(flags, "--shard", fmt.Sprint(r.Shard.Index, "/", r.Shard.Count))
-	}
-	if r.Known != nil {
-		flags = append(flags, "--known-failures", r.Known.name)
-	}
-	return flags
-}
-
-func rankCounts(counts []int) string {
-	var set model.RankSet
-	for _, n := range counts {
-		set.Add(model.Rank(n))
-	}
-	return set.String()
 }

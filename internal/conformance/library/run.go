@@ -14,8 +14,8 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-// DefaultTimeout is how long one call may take before it is tried again as a suspected hang.
-const DefaultTimeout = 5 * time.Second
+// defaultTimeout is how long one call may take before it is tried again as a suspected hang.
+const defaultTimeout = 5 * time.Second
 
 // A run gives up after this many hangs, or aborts and errors, since each costs waits or launches.
 const maxHangs, maxAborts = 12, 64
@@ -94,7 +94,7 @@ var errNothingToCheck = errors.New("--law, --op and --skip-op together leave not
 func newRun(driver Driver, options Options) (*run, error) {
 	r := &run{
 		Options: options,
-		caller:  &caller{driver: driver, about: driver.Describe(), timeout: cmp.Or(options.Timeout, DefaultTimeout)},
+		caller:  &caller{driver: driver, about: driver.Describe(), timeout: cmp.Or(options.Timeout, defaultTimeout)},
 	}
 	r.laws = options.Laws.Among(r.about.Laws.all())
 	if len(r.laws) == 0 {

@@ -15,8 +15,8 @@ type Topology struct {
 	Directed bool    `json:"directed,omitempty"`
 }
 
-// Nobody is the neighbour past the edge of a grid, as MPI_PROC_NULL.
-const Nobody = -1
+// nobody is the neighbour past the edge of a grid, as MPI_PROC_NULL.
+const nobody = -1
 
 const maxDimensions = 8
 
@@ -32,7 +32,7 @@ func (t *Topology) Destinations(rank int) []int {
 		for direction, there := range []int{here - 1, here + 1} {
 			neighbour := rank + ((there+size)%size-here)*stride
 			if !t.Periodic[dimension] && (there < 0 || there == size) {
-				neighbour = Nobody
+				neighbour = nobody
 			}
 			neighbours[2*dimension+direction] = neighbour
 		}
@@ -82,7 +82,8 @@ func (t *Topology) validate(n int) error {
 	}
 	for rank, destinations := range t.Edges {
 		for i, to := range destinations {
-			if to < 0 || to >= n || slices.Index(destinations, to) < i || !t.Directed && !slices.Contains(t.Edges[to], rank) {
+			repeated := slices.Index(destinations, to) < i
+			if to < 0 || to >= n || repeated || !t.Directed && !slices.Contains(t.Edges[to], rank) {
 				return fmt.Errorf("the edge from %d to %d leaves the graph, is repeated, or lacks its way back", rank, to)
 			}
 		}

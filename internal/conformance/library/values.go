@@ -34,8 +34,8 @@ const (
 	Records
 )
 
-// Multiplier is the constant of [Values.bits].
-const Multiplier = 0x9e3779b97f4a7c15
+// multiplier is the constant of [Values.bits].
+const multiplier = 0x9e3779b97f4a7c15
 
 // Values gives every input of a call its value.
 type Values struct {
@@ -77,8 +77,8 @@ func (c Case) Values() Values {
 }
 
 func (v *Values) bits(rank, index int) uint64 {
-	x := (uint64(v.Salt)<<32 + uint64(rank)<<24 + uint64(index)) * Multiplier
-	return (x ^ x>>32) * Multiplier
+	x := (uint64(v.Salt)<<32 + uint64(rank)<<24 + uint64(index)) * multiplier
+	return (x ^ x>>32) * multiplier
 }
 
 // input is one scalar of a rank's input.

@@ -78,7 +78,8 @@ func (d *drawing) addUneven(c Case) {
 	next.InPlace = false
 	c.Chunks = slices.Clone(even)
 	for i := range c.Chunks {
-		if i < n && len(even) > n || i%n == 0 {
+		fromRankZero := i < n && c.Function.Row().Pairwise()
+		if fromRankZero || i%n == 0 {
 			c.Chunks[i] = 0
 		}
 	}
@@ -235,12 +236,15 @@ func (d *drawing) addTypes(c Case) {
 	row := c.Function.Row()
 	isAllReduce := row.Combines && row.SameForAll()
 	// A library has one table of operators, so the non-blocking forms of one function are enough.
-	everything := !d.minor && (d.n == d.firstFrom(2) && (isAllReduce || !c.nonblocking()) ||
-		d.n == d.firstFrom(3) && isAllReduce && !c.nonblocking())
+	onTwo := d.n == d.firstFrom(2) && (isAllReduce || !c.nonblocking())
+	onThree := d.n == d.firstFrom(3) && isAllReduce && !c.nonblocking()
+	everything := !d.minor && (onTwo || onThree)
 	for i, t := range d.Types {
 		c.Type = t
 		rounds := row.Combines && t.Number == Float && d.n > 2
-		if !everything && !rounds && (i%12 != 2*d.n%12 || d.n == 1) {
+		const period = 12
+		inTurn := d.n > 1 && i%period == 2*d.n%period
+		if !everything && !rounds && !inTurn {
 			continue
 		}
 		if !row.Combines {

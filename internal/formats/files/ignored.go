@@ -38,18 +38,13 @@ func (g *Ignored) Add(name []byte, meant string, at Span) {
 	key := g.index[[2]string{string(name), meant}]
 	switch {
 	case key == nil:
-		key = &IgnoredKey{Name: string(name), Meant: meant, Spans: []Span{at}}
-		if g.index == nil {
-			g.index = map[[2]string]*IgnoredKey{}
-		}
-		g.index[[2]string{key.Name, meant}] = key
-		g.Keys = append(g.Keys, key)
+		g.addOnce(IgnoredKey{Name: string(name), Meant: meant, Spans: []Span{at}})
 	case meant != "" && at.Begin > key.Spans[len(key.Spans)-1].Begin: // a reader may go over the text twice
 		key.Spans = append(key.Spans, at)
 	}
 }
 
-// addOnce records a key of a log, unless it has been seen.
+// addOnce records a key, unless it has been seen.
 func (g *Ignored) addOnce(key IgnoredKey) {
 	if g.index == nil {
 		g.index = map[[2]string]*IgnoredKey{}

@@ -60,10 +60,15 @@ func (f *File) ReadLog(read func(io.Reader) error) error {
 	defer raw.Close()
 	stream, err := unpacked(raw)
 	if err != nil {
-		return pathError(f.Name, err)
+		stream = unreadable{err}
 	}
 	return read(stream)
 }
+
+// unreadable is a log whose gzip header is damaged, which its reader then treats like damage further on.
+type unreadable struct{ err error }
+
+func (u unreadable) Read([]byte) (int, error) { return 0, u.err }
 
 // Names returns the names of some files.
 func Names(group []*File) []string {

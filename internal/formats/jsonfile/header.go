@@ -82,17 +82,17 @@ func (r *Reader) Members(key string) (model.Members, error) {
 }
 
 // Tile reads a tile as text, as a list of sizes, or as an object.
-func (r *Reader) Tile() (Tile model.Tile, err error) {
+func (r *Reader) Tile() (tile model.Tile, err error) {
 	switch r.Peek() {
 	case '"':
 		return Parsed(r, model.ParseTile)
 	case '[', '0':
 		value, err := r.Raw()
 		if err != nil {
-			return Tile, err
+			return tile, err
 		}
-		Tile, err = model.ParseTile(string(value))
-		return Tile, r.explain(err)
+		tile, err = model.ParseTile(string(value))
+		return tile, r.explain(err)
 	}
 	var offset model.Rank
 	var sizes, strides []int
@@ -109,20 +109,20 @@ func (r *Reader) Tile() (Tile model.Tile, err error) {
 		return err
 	})
 	if err != nil {
-		return Tile, err
+		return tile, err
 	}
 	if sizes == nil {
-		return Tile, r.Missing(begin, "sizes")
+		return tile, r.Missing(begin, "sizes")
 	}
 	if strides == nil {
-		Tile, err = model.RowMajor(sizes...)
-		strides = Tile.Strides()
+		tile, err = model.RowMajor(sizes...)
+		strides = tile.Strides()
 	}
 	if err == nil {
-		Tile, err = model.NewTile(offset, sizes, strides)
+		tile, err = model.NewTile(offset, sizes, strides)
 	}
 	if err != nil {
-		return Tile, r.Errorf("the tile is refused: %w", err)
+		return tile, r.Errorf("the tile is refused: %w", err)
 	}
-	return Tile, nil
+	return tile, nil
 }

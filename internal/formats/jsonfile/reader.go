@@ -3,17 +3,11 @@ package jsonfile
 
 import (
 	"bytes"
-	"errors"
-	"io"
-	"regexp"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/tilecheck/tilecheck/internal/formats/files"
-	"github.com/tilecheck/tilecheck/internal/words"
-	"github.com/tilecheck/tilecheck/model"
 )
 
 // Reader reads JSON values one at a time, as people write them: keys in any letter case, and
@@ -59,29 +53,6 @@ func (r *Reader) NextLine() int {
 // Errorf blames the value that was just read.
 func (r *Reader) Errorf(format string, args ...any) error {
 	return r.Source.Errorf(r.Source.LineAt(r.Offset()), format, args...)
-}
-
-var trailingComma = regexp.MustCompile(`^,\s*[]}]`)
-
-// explain turns the decoder's error into the user's terms.
-func (r *Reader) explain(err error) error {
-	syntax, isSyntax := errors.AsType[*jsontext.SyntacticError](err)
-	switch {
-	case err == nil:
-		return nil
-	case errors.Is(err, io.ErrUnexpectedEOF) || errors.Is(err, io.EOF):
-		return r.Source.Errorf(r.Source.LineAt(len(bytes.TrimRight(r.Source.Text, " \t\r\n"))), "the JSON ends early")
-	case !isSyntax:
-		return r.Errorf("%w", err)
-	}
-	line := r.Source.LineAt(r.Start + int(syntax.ByteOffset))
-	if errors.Is(err, jsontext.ErrDuplicateName) {
-		return r.Source.Errorf(line, "the key %.40q is repeated", syntax.JSONPointer.LastToken())
-	}
-	if trailingComma.Match(r.Source.Text[min(r.Start+int(syntax.ByteOffset), len(r.Source.Text)):]) {
-		return r.Source.Errorf(line, "not JSON: a comma follows the last item")
-	}
-	return r.Source.Errorf(line, "not JSON: %w", syntax.Err)
 }
 
 // Peek returns the kind of the next value.
@@ -134,82 +105,6 @@ func (r *Reader) nested(open, end jsontext.Kind, want string, item func() error)
 // List calls item to read each element.
 func (r *Reader) List(item func() error) error { return r.nested('[', ']', "a list", item) }
 
-// Text reads a string.
-func (r *Reader) Text() (string, error) {
-	if r.Peek() != '"' {
-		return "", r.Unexpected("a string")
-	}
-	token, err := r.decoder.ReadToken()
-	if err != nil {
-		return "", r.explain(err)
-	}
-	return token.String(), nil
-}
-
-// Parsed reads a string and hands it to a parser, placing the parser's error.
-func Parsed[T any](r *Reader, parse func(string) (T, error)) (value T, err error) {
-	text, err := r.Text()
-	if err != nil {
-		return value, err
-	}
-	value, err = parse(text)
-	if err != nil {
-		return value, r.Errorf("%w", err)
-	}
-	return value, nil
-}
-
-// Integer reads a whole number of 64 bits.
-func (r *Reader) Integer() (int64, error) {
-	if r.Peek() == '"' {
-		return Parsed(r, files.ParseWhole)
-	}
-	if r.Peek() != '0' {
-		return 0, r.Unexpected("a whole number")
-	}
-	value, err := r.Raw()
-	if err != nil {
-		return 0, err
-	}
-	if n, length := files.LeadingDigits(value); length == len(value) {
-		return n, nil
-	}
-	n, err := files.ParseWhole(string(value))
-	return n, r.explain(err)
-}
-
-// Rank reads a rank.
-func (r *Reader) Rank() (model.Rank, error) {
-	if kind := r.Peek(); kind != '0' && kind != '"' {
-		return 0, r.Unexpected("a rank")
-	}
-	n, err := r.Integer()
-	if err != nil {
-		return 0, err
-	}
-	rank, err := files.ToRank(n)
-	return rank, r.explain(err)
-}
-
-// ListOf reads a list, which is never nil, with one call of item for each element.
-func ListOf[T any](r *Reader, item func() (T, error)) ([]T, error) {
-	items := []T{}
-	err := r.List(func() error {
-		next, err := item()
-		items = append(items, next)
-		return err
-	})
-	return items, err
-}
-
-// Ints reads a list of whole numbers.
-func (r *Reader) Ints() ([]int, error) {
-	return ListOf(r, func() (int, error) {
-		n, err := r.Integer()
-		return int(n), err
-	})
-}
-
 // Version reads a "format" value, and refuses another of tilecheck's formats or a later version.
 func (r *Reader) Version(want string) error {
 	value, err := r.Raw()
@@ -224,18 +119,6 @@ func (r *Reader) Missing(offset int, key string) error {
 	return r.Source.Errorf(r.Source.LineAt(offset), "%q is missing", key)
 }
 
-// OneOf reads one of some words, in any letter case.
-func (r *Reader) OneOf(names ...string) (string, error) {
-	text, err := r.Text()
-	if err != nil {
-		return "", err
-	}
-	if i := slices.Index(names, words.Fold(text)); i >= 0 {
-		return names[i], nil
-	}
-	return "", r.Errorf("%.40q is not one of %s", text, strings.Join(names, ", "))
-}
-
 // Each calls read for each value of the file. The values follow one another or are in a list.
 func (r *Reader) Each(read func() error) (err error) {
 	for err == nil && r.More() {
@@ -246,27 +129,4 @@ func (r *Reader) Each(read func() error) (err error) {
 		}
 	}
 	return err
-}
-
-// Bool reads true or false, which may be quoted or written as 1 or 0.
-func (r *Reader) Bool() (bool, error) {
-	value, err := r.Raw()
-	switch text := strings.ToLower(strings.Trim(string(value), `" `)); {
-	case err != nil:
-		return false, err
-	case text == "true" || text == "1" || text == "1.0":
-		return true, nil
-	case text == "false" || text == "0" || text == "0.0":
-		return false, nil
-	}
-	return false, r.Errorf("%.40q is not true or false", value)
-}
-
-// Int32 reads a number that fits 32 bits.
-func (r *Reader) Int32() (int32, error) {
-	n, err := r.Integer()
-	if err == nil && (n < -model.MaxCount || n > model.MaxCount) {
-		return 0, r.Errorf("%d is past the limit of %s", n, words.Limit(model.MaxCount))
-	}
-	return int32(n), err
 }

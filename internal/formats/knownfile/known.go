@@ -3,8 +3,6 @@ package knownfile
 
 import (
 	"encoding/json"
-	"fmt"
-	"io"
 	"slices"
 	"strings"
 
@@ -24,21 +22,6 @@ type Entry struct {
 	Note    string          `json:"note,omitempty"`
 	// Line is where the entry begins.
 	Line int `json:"-"`
-}
-
-// Write puts each entry on a line of its own, so that it is easy to remove.
-func Write(w io.Writer, entries []Entry) error {
-	if _, err := fmt.Fprintf(w, "{\"format\":%q}\n", knownFailuresFormat); err != nil {
-		return err
-	}
-	encoder := json.NewEncoder(w)
-	encoder.SetEscapeHTML(false)
-	for _, entry := range entries {
-		if err := encoder.Encode(entry); err != nil {
-			return err
-		}
-	}
-	return nil
 }
 
 // Read hands each entry to visit, and places any error that it returns.

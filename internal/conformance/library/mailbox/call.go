@@ -10,6 +10,7 @@ import (
 	"time"
 
 	"github.com/tilecheck/tilecheck/internal/conformance/library"
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -164,7 +165,7 @@ func (r *Ranks) whyNoReturn(replies []Reply, ended bool, limit time.Duration) sp
 	case ended && len(inside) > 0:
 		f.Kind = library.KindAbort
 		f.Message = fmt.Sprintf("the job aborted (%s) with %s in the call%s",
-			r.Processes.Ended(), library.RankList(inside), r.Processes.LastWords())
+			r.Processes.Ended(), words.Ranks(inside), r.Processes.LastWords())
 	case len(erring) > 0:
 		f.Kind, f.Ranks = library.KindError, erring[:1]
 		f.Message = fmt.Sprintf("rank %d got the error %q", erring[0], Tidy(replies[erring[0]].Rest))
@@ -172,10 +173,10 @@ func (r *Ranks) whyNoReturn(replies []Reply, ended bool, limit time.Duration) sp
 		f.Message = fmt.Sprintf("the job ended (%s) outside the call%s", r.Processes.Ended(), r.Processes.LastWords())
 	case len(outside) > 0 || len(inside) == 0:
 		f.Kind, f.Ranks = library.KindLate, ranksAt(replies, "", held)
-		f.Message = fmt.Sprintf("%s had not reached the call after %v", library.RankList(f.Ranks), limit)
+		f.Message = fmt.Sprintf("%s had not reached the call after %v", words.Ranks(f.Ranks), limit)
 	default:
 		f.Kind = library.KindHang
-		f.Message = fmt.Sprintf("it hangs: %s had not returned after %v", library.RankList(inside), limit)
+		f.Message = fmt.Sprintf("it hangs: %s had not returned after %v", words.Ranks(inside), limit)
 	}
 	return f
 }

@@ -132,17 +132,7 @@ func (j *job) prepareFor(ctx context.Context, algorithm string) error {
 }
 
 // Ended says how the launcher ended, if it has.
-func (j *job) Ended() string {
-	select {
-	case <-j.process.Done():
-	default:
-		return ""
-	}
-	if err := j.process.Wait(); err != nil {
-		return err.Error()
-	}
-	return "exit status 0"
-}
+func (j *job) Ended() string { return j.process.Ended() }
 
 // LastWords is the end of the launcher's standard error.
 func (j *job) LastWords() string { return mailbox.LastWords(j.process.Stderr()) }

@@ -22,7 +22,7 @@ func mainOf(c library.Case, world int) string {
 	line("MPI_Init(&argc, &argv);")
 	made := map[string]string{}
 	for i, call := range c.Calls() {
-		comm, key := "comm"+suffixOf(c, i), fmt.Sprint(membersOf(call), call.Topology)
+		comm, key := "comm"+suffixOf(c, i), fmt.Sprint(call.Members(), call.Topology)
 		if earlier, again := made[key]; again {
 			line("%s = %s;", comm, earlier)
 			continue
@@ -51,7 +51,7 @@ func mainOf(c library.Case, world int) string {
 }
 
 func communicatorLines(c library.Case, world int, comm string) string {
-	members := membersOf(c)
+	members := c.Members()
 	text := fmt.Sprintf("    %s = MPI_COMM_WORLD;\n", comm)
 	if len(members) < world || !slices.IsSorted(members) {
 		keys := make([]int, world)

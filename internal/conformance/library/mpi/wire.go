@@ -33,7 +33,7 @@ func (j *job) order(call library.Call, member int) []byte {
 	}
 	late := c.Late != nil && *c.Late == member
 	add(int(c.Function.Mode), bit(isLarge(c.Function)), bit(c.Overlaps), bit(late), c.Root, c.ElementType().Width(), len(m.Bytes))
-	members := membersOf(c)
+	members := c.Members()
 	add(j.communicator(members, c.Algorithm, nil))
 	addLists(members)
 	kind, first, second := topologyLists(c.Topology, member)
@@ -45,13 +45,6 @@ func (j *job) order(call library.Call, member int) []byte {
 		addLists(a.counts, a.offsets, a.datatypes)
 	}
 	return append(line, '\n')
-}
-
-func membersOf(c library.Case) (members []int) {
-	for rank := range c.Tile.All() {
-		members = append(members, int(rank))
-	}
-	return members
 }
 
 // communicator numbers the job's communicators. The driver makes each when it first meets its number.

@@ -74,7 +74,7 @@ func statements(c library.Case, m library.Memory, member int) string {
 	}
 	return strings.NewReplacer(
 		"=OP", "=dist.ReduceOp."+strings.ToUpper(c.Operator.String()),
-		"=ROOT", fmt.Sprint("=", membersOf(c)[c.Root]),
+		"=ROOT", fmt.Sprint("=", c.Members()[c.Root]),
 		"SPLITS", splits,
 		"GROUP", group,
 	).Replace(python)
@@ -92,11 +92,4 @@ func rowsOf(c library.Case, m library.Memory, side library.Side) string {
 		}
 	}
 	return source.Commas(rows)
-}
-
-func membersOf(c library.Case) (members []int) {
-	for rank := range c.Tile.All() {
-		members = append(members, int(rank))
-	}
-	return members
 }

@@ -100,7 +100,7 @@ func (o order) line() []byte {
 // Call has the job's ranks make some calls.
 func (j *job) Call(ctx context.Context, calls []library.Call, limit time.Duration) (library.Return, error) {
 	first := calls[0]
-	members := membersOf(first.Case)
+	members := first.Members()
 	if len(members) < j.size && !slices.ContainsFunc(j.groups, func(group []int) bool { return slices.Equal(group, members) }) {
 		j.groups = append(j.groups, members)
 		if err := j.ranks.TellAll(string(order{Members: members}.line())); err != nil {
@@ -157,16 +157,11 @@ func hasGaps(calls []library.Call, member int) bool {
 
 // Ended says how the job ended, if it has.
 func (j *job) Ended() string {
-	select {
-	case <-j.driver.server.Done():
-		if err := j.driver.server.Wait(); err != nil {
-			return err.Error()
-		}
-		return "exit status 0"
-	default:
-		how, _ := os.ReadFile(filepath.Join(j.folder, "ended")) // it is missing while the job runs
-		return string(how)
+	if how := j.driver.server.Ended(); how != "" {
+		return how
 	}
+	how, _ := os.ReadFile(filepath.Join(j.folder, "ended")) // it is missing while the job runs
+	return string(how)
 }
 
 // LastWords is the end of the output of the rank that ended the job, or else of the worker's.

@@ -115,7 +115,7 @@ func bodyOf(c library.Case, calls []callText, world int) string {
 	var text string
 	groups := map[string]string{}
 	for _, call := range calls {
-		if members := source.Commas(membersOf(call.Case)); groups[members] == "" && call.Tile.Len() < world {
+		if members := source.Commas(call.Members()); groups[members] == "" && call.Tile.Len() < world {
 			groups[members] = "subgroup" + call.Suffix
 			text += fmt.Sprintf("    %s = dist.new_group([%s])\n", groups[members], members)
 		}
@@ -126,7 +126,7 @@ func bodyOf(c library.Case, calls []callText, world int) string {
 		indent += "    "
 	}
 	for _, batch := range c.Batches() {
-		members := source.Commas(membersOf(batch[0]))
+		members := source.Commas(batch[0].Members())
 		inner := indent
 		text += fmt.Sprintf("%smembers = [%s]\n", indent, members)
 		if group := groups[members]; group != "" {

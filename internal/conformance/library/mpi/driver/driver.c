@@ -76,7 +76,8 @@ static FILE *begin_reply(const char *word) {
 
 /* Closing the file is what shows the line to other hosts on a network file system. */
 static void end_reply(FILE *reply, const char *text) {
-    for (fputc(' ', reply); *text; text++) fputc(*text == '\n' ? '\t' : *text, reply);
+    fputc(' ', reply);
+    for (; *text; text++) fputc(*text == '\n' ? '\t' : *text, reply);
     fputc('\n', reply);
     fclose(reply);
 }
@@ -269,7 +270,10 @@ static MPI_Comm read_group(char **text, int may_be_world) {
     if (*comm != MPI_COMM_NULL) return *comm;
     MPI_Comm_size(MPI_COMM_WORLD, &world_size);
     for (int i = 0; i < size; i++) in_order = in_order && members[i] == i;
-    if (may_be_world && in_order && size == world_size) return *comm = MPI_COMM_WORLD;
+    if (may_be_world && in_order && size == world_size) {
+        *comm = MPI_COMM_WORLD;
+        return *comm;
+    }
 
     MPI_Group world, group;
     MPI_Comm_group(MPI_COMM_WORLD, &world);
@@ -442,7 +446,8 @@ static int make_calls(Call *calls, int count) {
 static void obey(char *line) {
     static Call calls[MAX_CALLS];
     int count = 0;
-    for (read_order(line, &calls[count++]); calls[count - 1].overlaps;) read_order(next_line(), &calls[count++]);
+    read_order(line, &calls[count++]);
+    while (calls[count - 1].overlaps) read_order(next_line(), &calls[count++]);
     int code = make_calls(calls, count);
     if (code != MPI_SUCCESS) {
         char text[MPI_MAX_ERROR_STRING] = "";
@@ -497,7 +502,7 @@ int main(int argc, char **argv) {
     MPI_Type_commit(&recorded_type);
     MPI_Op_create(record, 0, &recorded_operator);
     greet(program, algorithms);
-    for (char *line; strcmp(line = next_line(), "stop\n");) obey(line);
+    for (char *line = next_line(); strcmp(line, "stop\n"); line = next_line()) obey(line);
     if (algorithms) MPI_T_finalize();
     MPI_Finalize();
     return 0;
