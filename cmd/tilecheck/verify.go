@@ -38,7 +38,8 @@ func init() {
 		if cmd.Flags().Changed("case") {
 			return commands.Replay([]byte(stored), sweep.options(laws))
 		}
-		debug.SetGCPercent(800) // the sweeps keep a few megabytes and make much garbage
+		// The sweeps make much garbage. The peak is five times what they keep at their fullest, some tens of megabytes.
+		debug.SetGCPercent(400)
 		return commands.Verify(ctx, sweep.options(laws))
 	}
 	cmd.RunE = func(*cobra.Command, []string) error { return checking.run(cmd, verify) }
