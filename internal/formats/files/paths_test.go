@@ -1,3 +1,5 @@
+//go:build unix
+
 package files
 
 import (
@@ -6,17 +8,20 @@ import (
 	"io"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/tilecheck/tilecheck/internal/testkit"
 )
 
-// inFolderOfLinks makes a working folder with the files a and b, a folder, and links of each kind.
+// inFolderOfLinks makes a working folder with the files a and b, a pipe, a folder, and links of each kind.
+// The pipe stands in for a device: a faulty writer would replace a real one.
 func inFolderOfLinks(t *testing.T) {
 	t.Chdir(t.TempDir())
 	err := cmp.Or(os.WriteFile("a", []byte("text"), 0o644), os.WriteFile("b", []byte("text"), 0o644), os.Mkdir("folder", 0o755),
 		os.Link("a", "hard"), os.Symlink("a", "soft"), os.Symlink("folder", "door"), os.Mkdir("folder/inner", 0o755),
-		os.Symlink("folder/inner", "shortcut"), os.Symlink("../new", "folder/inner/up"), os.Symlink("new", "dangling"))
+		os.Symlink("folder/inner", "shortcut"), os.Symlink("../new", "folder/inner/up"), os.Symlink("new", "dangling"),
+		syscall.Mkfifo("pipe", 0o644))
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -26,7 +31,7 @@ func TestSame(t *testing.T) {
 	inFolderOfLinks(t)
 	for pair, want := range map[[2]string]bool{
 		{"a", "./a"}: true, {"a", "hard"}: true, {"a", "soft"}: true, {"a", "b"}: false,
-		{"a", "new"}: false, {"folder", "door"}: false, {os.DevNull, os.DevNull}: false,
+		{"a", "new"}: false, {"folder", "door"}: false, {"pipe", "pipe"}: false,
 		// These do not exist yet.
 		{"new", "./new"}: true, {"new", "dangling"}: true, {"folder/new", "door/new"}: true, {"folder/new", "shortcut/up"}: true,
 		{"new", "other"}: false, {"new", "folder/new"}: false, {"new", "missing/new"}: false,
@@ -41,7 +46,7 @@ func TestCheckWritableLeavesNothingBehind(t *testing.T) {
 	inFolderOfLinks(t)
 	before := len(testkit.Must(os.ReadDir(".")))
 	for path, want := range map[string]string{
-		"a": "<nil>", "new": "<nil>", "soft": "<nil>", os.DevNull: "<nil>",
+		"a": "<nil>", "new": "<nil>", "soft": "<nil>", "pipe": "<nil>",
 		"folder":      "folder: is a directory",
 		"missing/new": "missing/new: no such file or directory",
 		"a/new":       "a/new: not a directory",
@@ -55,20 +60,25 @@ func TestCheckWritableLeavesNothingBehind(t *testing.T) {
 	}
 }
 
-func TestWriteFileReplacesNeitherADeviceNorStandardOutput(t *testing.T) {
+func TestWriteFileReplacesNeitherAPipeNorStandardOutput(t *testing.T) {
 	inFolderOfLinks(t)
 	defer func(stdout *os.File) { os.Stdout = stdout }(os.Stdout)
 	os.Stdout = testkit.Must(os.OpenFile("a", os.O_WRONLY|os.O_APPEND, 0))
 	defer os.Stdout.Close()
+	pipe := testkit.Must(os.OpenFile("pipe", os.O_RDONLY|syscall.O_NONBLOCK, 0))
+	defer pipe.Close()
 	more := func(w io.Writer) error {
 		_, err := io.WriteString(w, " and more")
 		return err
 	}
-	if err := cmp.Or(WriteFile("a", more), WriteFile(os.DevNull, more)); err != nil {
+	if err := cmp.Or(WriteFile("a", more), WriteFile("pipe", more)); err != nil {
 		t.Fatal(err)
 	}
 	if got := string(testkit.Must(os.ReadFile("hard"))); got != "text and more" {
 		t.Errorf("standard output has %q", got)
+	}
+	if got := string(testkit.Must(io.ReadAll(pipe))); got != " and more" {
+		t.Errorf("the pipe has %q", got)
 	}
 }
 
@@ -96,7 +106,7 @@ func TestALogIsCorrectedUnlessItIsAPipe(t *testing.T) {
 		t.Fatal(err)
 	}
 	key := &IgnoredKey{Name: "rnak", Meant: "rank"}
-	for path, want := range map[string]bool{"a": true, "empty": true, "-": false, os.DevNull: false} {
+	for path, want := range map[string]bool{"a": true, "empty": true, "-": false} {
 		file := Named(path, strings.NewReader("text"))
 		file.Head()
 		again := file.Corrected(key)
