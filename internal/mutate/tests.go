@@ -5,6 +5,7 @@ import (
 	"fmt"
 	"os"
 	"os/exec"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -40,6 +41,7 @@ func (t *test) run(limit time.Duration, variable string) (time.Duration, error) 
 		"-test.timeout", (10 * limit).String(), "-test.run", "^"+t.name+"$")
 	cmd.Dir = t.dir
 	cmd.Env = append(os.Environ(), "RAPID_NOFAILFILE=true", "RAPID_SHRINKTIME=0s", variable)
+	cmd.Env = append(cmd.Env, "TMPDIR="+filepath.Dir(t.binary)) // a test that is killed does not clean up
 	output, err := cmd.CombinedOutput()
 	if err != nil {
 		return 0, fmt.Errorf("%s in %s: %w\n%s", t.name, t.dir, err, output)
