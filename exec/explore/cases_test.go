@@ -192,3 +192,23 @@ func (s settings) tell(result spec.Result) string {
 	}
 	return text.String()
 }
+
+func TestAScheduleThatSendsTwiceToARankDeliversTwice(t *testing.T) {
+	m := plain(model.Broadcast, "3", "block", program.Lowering{})
+	m.Schedule.Steps = append(m.Schedule.Steps, model.Step{From: 1, To: 2})
+	results := testkit.Must(explore.Check(t.Context(), m, explore.Options{Laws: testkit.Must(spec.NewFilter("at-most-once"))}))
+	if want := "rank 2 step 1 receives r0[0], which the rank already has"; results[0].Message != want {
+		t.Errorf("got %q, want %q", results[0].Message, want)
+	}
+}
+
+// The other tests take its silence for agreement.
+func TestACrossCheckThatComparesNothingSaysSo(t *testing.T) {
+	if _, err := explore.CrossCheck(t.Context(), nil, explore.Options{}); err == nil {
+		t.Error("no model gives no error")
+	}
+	findings := testkit.Must(explore.CrossCheck(t.Context(), reliable("2", 1), explore.Options{Memory: 1}))
+	if findings.Verdict() != spec.Inconclusive {
+		t.Errorf("a search that is cut short gives %v", findings)
+	}
+}

@@ -150,3 +150,31 @@ func TestShorteningThatIsCutShortClaimsNothing(t *testing.T) {
 		t.Errorf("got %v (shortest: %v)", run, shortest)
 	}
 }
+
+// detour is counters whose law breaks after a long count by the last actor, or a short one by the first.
+type detour struct{ *counters }
+
+func (d detour) Do(move Move) spec.Findings {
+	d.counters.Do(move)
+	if counts := d.store.Items(d.list); counts[0] == 10 || counts[len(counts)-1] == 29 && move.Choice == 1 {
+		return spec.Found(toyLaw, "far", "far")
+	}
+	return nil
+}
+
+// Moves has the last actor count by ones, so that no move of its run can be dropped.
+func (d detour) Moves(moves []Move) []Move {
+	last := int32(len(d.store.Items(d.list)) - 1)
+	return append(moves, slices.DeleteFunc(d.counters.Moves(nil), func(m Move) bool { return m.Actor == last && m.Choice == 2 })...)
+}
+
+func (d detour) Ample(moves []Move) []Move { return d.Moves(moves) }
+
+// Depth first, the search is lost among the runs of the other actors before it comes to the first.
+func TestShortRunsAreTriedWhenNoMoveCanBeDropped(t *testing.T) {
+	system := detour{newCounters(6, 40)}
+	run, _ := Shorten(t.Context(), system, Violation{Law: toyLaw, Run: strides(29, 5)})
+	if len(run) != 5 {
+		t.Errorf("got %v, want five moves of the first actor", run)
+	}
+}
