@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"runtime"
 	"slices"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
@@ -179,8 +180,8 @@ func BenchmarkRatioProgramGrowth(b *testing.B) {
 				}) / float64(repeats)
 			}
 			for b.Loop() {
-				repeats := map[bool]int{false: 10, true: 1}[c.explore]
-				small, large := cost(c.size/10, repeats), cost(c.size, 1)
+				// Ten small runs make as much garbage as the large one, so that both pay for its collection.
+				small, large := cost(c.size/10, 10), cost(c.size, 1)
 				b.ReportMetric(large/small, "ratio")
 				b.ReportMetric(large*1e3, "cpu-ms")
 			}
@@ -203,4 +204,12 @@ func TestLargeProgramsNeedNoSearch(t *testing.T) {
 	*root = (*root)[:len(*root)-1]
 	unanswered.Ranks[99].Threads[0] = unanswered.Ranks[99].Threads[0][:1]
 	checkOneRun(t, unanswered, ProgramOptions{}, spec.Violated)
+}
+
+func TestARaceAmongManyThreadsIsToldInOneMove(t *testing.T) {
+	race := explore.Options{Laws: testkit.Must(spec.NewFilter("no-race"))}
+	result := testkit.Must(explore.Check(t.Context(), explore.Program{Program: twoRacingThreads(1000)}, race))[0]
+	if len(result.Figure.Sequence) != 1 || !strings.Contains(string(result.Counterexample), `"shortest":true`) {
+		t.Errorf("want the shortest run, of one move; got %.200s", result.Counterexample)
+	}
 }

@@ -24,9 +24,13 @@ type connection struct {
 	waiting waitList
 	// listeners holds the threads that are ready for a rendezvous on it.
 	listeners []*thread
-	// any is the connection from any rank that has this one among its sources.
-	any     *connection
-	sources []*connection
+	// any is the connection from any rank that has this one among its sources, at some position.
+	any      *connection
+	position int
+	sources  []*connection
+	// awaitedSources holds the sources on which a thread may be waiting. awaited is true of each.
+	awaitedSources []*connection
+	awaited        bool
 	// sender and receiver are the first threads that used each end.
 	sender, receiver *thread
 }
@@ -40,6 +44,15 @@ type message struct {
 
 // noMessage is what a step that does not receive is given.
 var noMessage = message{sender: noStep}
+
+// await puts a thread to sleep until something changes at either end.
+func (w *connection) await(t *thread) {
+	w.waiting.add(t)
+	if w.any != nil && !w.awaited {
+		w.awaited = true
+		w.any.awaitedSources = append(w.any.awaitedSources, w)
+	}
+}
 
 // find returns the oldest message with a tag, as its connection and its position there.
 func (w *connection) find(tag program.Tag) (*connection, int) {
@@ -90,6 +103,7 @@ func (n *network) connection(ends endpoints) *connection {
 	n.connectionAt[ends] = c
 	if ends.from != program.Any {
 		c.any = n.connection(endpoints{program.Any, ends.to, ends.channel})
+		c.position = len(c.any.sources)
 		c.any.sources = append(c.any.sources, c)
 		n.connections = append(n.connections, c)
 	}

@@ -47,7 +47,7 @@ func (r *scheduler) listen(s *thread) {
 	if s.step().Kind.Sends() {
 		s.onward = s.out.listener(s)
 		if s.onward == nil {
-			s.out.waiting.add(s)
+			s.out.await(s)
 			return
 		}
 	}
@@ -55,9 +55,12 @@ func (r *scheduler) listen(s *thread) {
 	s.since = r.listens
 	s.listening, s.in.listeners = true, append(s.in.listeners, s)
 	r.wake(&s.in.waiting)
-	for _, feed := range s.in.sources {
+	slices.SortFunc(s.in.awaitedSources, func(a, b *connection) int { return a.position - b.position })
+	for _, feed := range s.in.awaitedSources {
 		r.wake(&feed.waiting)
+		feed.awaited = false
 	}
+	s.in.awaitedSources = s.in.awaitedSources[:0]
 }
 
 // listener returns a thread that is ready to take what sender's next step sends.

@@ -130,7 +130,7 @@ func (r *scheduler) attempt(t *thread) bool {
 	if step.Kind.Receives() {
 		source, position = t.in.find(step.Tag)
 		if source == nil {
-			t.in.waiting.add(t)
+			t.in.await(t)
 			return false
 		}
 	}
@@ -192,7 +192,7 @@ func (r *scheduler) blockSender(t *thread) {
 		t.queued = true
 		r.blockedSenders = append(r.blockedSenders, t)
 	}
-	t.out.waiting.add(t)
+	t.out.await(t)
 }
 
 // wantsRoom reports whether a larger capacity would let some thread go on.

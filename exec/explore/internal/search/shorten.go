@@ -67,11 +67,32 @@ func (s *shortener) searchBelow(moves func([]Move) []Move, limit int) bool {
 
 // dropMoves leaves out one move at a time, last first, with the later moves that needed it.
 func (s *shortener) dropMoves() {
+	for len(s.best) > longRun && s.dropBlock() {
+	}
 	work := 0
 	for i := len(s.best) - 1; i >= 0 && work < shorteningWork && s.ctx.Err() == nil; i = min(i, len(s.best)) - 1 {
 		work += len(s.best)
 		s.try(slices.Delete(slices.Clone(s.best), i, i+1))
 	}
+}
+
+// longRun is the length above which whole blocks of moves are left out first.
+const longRun = 64
+
+// dropBlock tries to leave out each half of the run, then each quarter and each eighth. It reports whether
+// that made the run shorter by as much.
+func (s *shortener) dropBlock() bool {
+	run := s.best
+	for blocks := 2; blocks <= 8; blocks *= 2 {
+		size := len(run) / blocks
+		for block := 0; block < blocks && s.ctx.Err() == nil; block++ {
+			s.try(slices.Concat(run[:block*size], run[(block+1)*size:]))
+			if len(s.best) <= len(run)-size {
+				return true
+			}
+		}
+	}
+	return false
 }
 
 // try makes those of the moves that are possible, and then goes on without faults. It keeps the run

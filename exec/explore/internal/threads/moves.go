@@ -18,7 +18,8 @@ const wordBits = 64
 func (s *System) wake(rank model.Index) {
 	for t, end := s.firstThread[rank], s.firstThread[rank+1]; t < end; {
 		word, count := int(t)/wordBits, min(end-t, wordBits-t%wordBits)
-		s.store.Set(s.awake, word, s.store.At(s.awake, word)|(1<<count-1)<<(t%wordBits))
+		woken := (1<<count - 1) << (t % wordBits) &^ s.store.At(s.finished, word)
+		s.store.Set(s.awake, word, s.store.At(s.awake, word)|woken)
 		t += count
 	}
 }
@@ -165,6 +166,9 @@ func (s *System) finishStep(t threadID) {
 		s.store.Add(s.next, int(t), 1)
 		s.store.Set(s.stalled, int(t), 0)
 		s.store.Set(s.behind, int(t), 0)
+		if word := int(t) / wordBits; s.present(t) == nil {
+			s.store.Set(s.finished, word, s.store.At(s.finished, word)|1<<(t%wordBits))
+		}
 		s.wake(s.threads[t].rank)
 		t = sender
 	}

@@ -43,6 +43,17 @@ func (s *System) offers(st *step) []int {
 	return slices.Compact(offers) // the copies of a duplicate are side by side
 }
 
+// firstOffer is a quick way to the first of offers, for a step that has one.
+func (s *System) firstOffer(st *step) int {
+	switch {
+	case st.in == nil:
+		return noMessage
+	case st.from != nil:
+		return s.store.At(st.from.queue, 0)
+	}
+	return s.store.At(st.in.arrivals, 0)
+}
+
 // hasOffer is a quick test for offers being non-empty.
 func (s *System) hasOffer(st *step) bool {
 	switch {

@@ -30,7 +30,7 @@ func (s *System) Ample(moves []search.Move) []search.Move {
 	first, tried, fewest := len(moves), 0, len(s.threads)+1
 	for t := range s.runnable {
 		if s.OneRun || s.foldsInAnyOrder(t) {
-			return append(moves[:first], search.Move{Actor: int32(t), Choice: s.offers(s.present(t))[0]})
+			return append(moves[:first], search.Move{Actor: int32(t), Choice: s.firstOffer(s.present(t))})
 		}
 		if movers := s.growSet(t, fewest); movers < fewest {
 			moves, fewest = s.setMoves(moves[:first]), movers

@@ -66,6 +66,7 @@ type System struct {
 	inFlight search.List // for each connection
 	untaken  search.List // for each port: the sends in the program, less the messages taken
 	awake    search.List // a bit for each thread, which is set if it can move and may be if not
+	finished search.List // a bit for each thread, which is set once it has run its last step
 
 	stubborn stubbornSet
 	scratch  struct {
@@ -114,6 +115,7 @@ func New(config Config) (*System, error) {
 		awake[t/wordBits] |= 1 << (t % wordBits)
 	}
 	s.untaken, s.awake = s.store.NewHiddenList(sends), s.store.NewHiddenList(awake)
+	s.finished = s.store.NewHiddenList(make([]int, len(awake)))
 	s.stubborn = stubbornSet{epochs: make([]int, len(s.threads)), crowds: map[*use]int{}}
 	return s, nil
 }
