@@ -3,6 +3,7 @@ package conformance
 import (
 	"errors"
 	"fmt"
+	"os"
 	"regexp"
 	"slices"
 	"strings"
@@ -217,5 +218,13 @@ func TestLimitsOfDepthAndFanOut(t *testing.T) {
 				t.Errorf("%v is not shrunk: %v", test.keys, r)
 			}
 		}
+	}
+}
+
+func TestTheFrozenRefusalsAreStillKnown(t *testing.T) {
+	t.Parallel()
+	file := testkit.Must(os.ReadFile(testkit.Path("testdata", "frozen", "known-failures-1-says.jsonl")))
+	if found := run(t, refusing(oddSizes), knowing(string(file), 2)); found.Verdict != spec.Holds {
+		t.Error(summary(found))
 	}
 }

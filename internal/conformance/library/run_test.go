@@ -185,3 +185,12 @@ func TestShardsAddUpToTheWhole(t *testing.T) {
 		t.Errorf("got %+v, want %+v", merged.Results, whole.Results)
 	}
 }
+
+func TestTheFrozenFailuresAreStillKnown(t *testing.T) {
+	options := choosing(aboutMPI, []int{2}, "MPI_Allgather")
+	source := testkit.Must(files.Load(testkit.Path("testdata", "frozen", "known-failures-1-mpi.jsonl"), nil))
+	options.Known = testkit.Must(aboutMPI.ReadKnownFailures(source))
+	if found := runOn(t, wrongWhen(func(c library.Call) bool { return c.InPlace }), options); found.Verdict != spec.Holds {
+		t.Errorf("%s with %q", found.Verdict, violations(found))
+	}
+}
