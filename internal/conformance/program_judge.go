@@ -88,7 +88,20 @@ func (j judge) checkProgram(r Request, reply *adapter.Reply) (spec.Findings, fun
 			findings[i].Message = fmt.Sprintf("with %s: %s", words.Count(r.size(), "rank"), f.Message)
 		}
 	}
-	return findings, checked.Figure
+	return causesFirst(findings), checked.Figure
+}
+
+// causesFirst puts a race before the wrong data that it leads to, since a request is reported under its first finding.
+func causesFirst(findings spec.Findings) spec.Findings {
+	var races, others spec.Findings
+	for _, f := range findings {
+		if f.Law == spec.ProgramRace {
+			races = append(races, f)
+		} else {
+			others = append(others, f)
+		}
+	}
+	return append(races, others...)
 }
 
 // search has the explorer decide the laws that one run left open. If it cannot, they stay open.

@@ -25,8 +25,8 @@ func (s *session) report() reports.Report {
 		for _, law := range protocolLaws {
 			whole.cases[law] += counted.cases[law]
 			whole.broken[law] = cmp.Or(whole.broken[law], counted.broken[law])
+			whole.doubts[law] = cmp.Or(whole.doubts[law], counted.doubts[law])
 		}
-		whole.doubt = cmp.Or(whole.doubt, counted.doubt)
 		whole.leftOut = cmp.Or(whole.leftOut, counted.leftOut)
 	}
 	results = append(results, s.unbroken("every request", protocolLaws, whole)...)
@@ -74,8 +74,8 @@ func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Res
 			continue
 		case s.Stopped() != nil:
 			result.Verdict, result.Message = spec.Inconclusive, fmt.Sprintf("%v; no case so far breaks this law", s.Stopped())
-		case t.leftOut != "" || t.doubt != "":
-			result.Verdict, result.Message = spec.Inconclusive, cmp.Or(t.leftOut, t.doubt)
+		case t.leftOut != "" || t.doubts[law] != "":
+			result.Verdict, result.Message = spec.Inconclusive, cmp.Or(t.leftOut, t.doubts[law])
 		case treeless:
 			result.Verdict = spec.Inconclusive
 			result.Message = "it declares no tiling, so the model has no tree to compare with; use --level contract"

@@ -15,8 +15,8 @@ type tally struct {
 	failures map[signature]int64
 	// lawful counts the lawful requests that were judged. Without one, right refusals prove nothing.
 	lawful, unsupported int64
-	// doubt says why a law that nothing broke may still not hold.
-	doubt string
+	// doubts says why a law that nothing broke may still not hold.
+	doubts map[spec.Law]string
 	// leftOut says which requests were not made because the process was lost too often.
 	leftOut string
 	// unheld counts the refusals of requests whose answer is a tile that the implementation does not take.
@@ -55,6 +55,7 @@ func (t *tally) addBreaks(o outcome, ways []signature, unit int) {
 func newTally() *tally {
 	return &tally{
 		cases: map[spec.Law]int64{}, broken: map[spec.Law]*breach{}, failures: map[signature]int64{},
+		doubts: map[spec.Law]string{},
 		judgedRanks: map[string]*model.RankSet{}, failingRanks: map[signature]*model.RankSet{},
 	}
 }
@@ -80,14 +81,15 @@ func (t *tally) add(o outcome, laws []spec.Law) {
 	if o.Request.flaw() == "" && !isRefusedLayout(o) {
 		t.lawful++
 	}
-	for _, f := range o.Findings {
-		if f.Unsure {
-			t.doubt = f.Message
-		}
-	}
 	for _, law := range slices.Concat(protocolLaws, laws) {
 		if reaches(o.Findings, law) && checks(law, o.Request) {
 			t.cases[law]++
+		}
+		for _, f := range o.Findings {
+			// The checker of programs names each law that it leaves open. Any other doubt covers the whole reply.
+			if f.Unsure && (o.Request.Type != "program" || f.Law == law || slices.Contains(f.Breaks, law)) {
+				t.doubts[law] = f.Message
+			}
 		}
 	}
 }

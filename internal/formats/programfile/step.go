@@ -27,6 +27,9 @@ func keysOf(kind program.Kind) [7]bool {
 func (r *programReader) step() (program.Step, error) {
 	step := program.Step{Count: 1, Line: int32(r.NextLine())}
 	seen, err := r.StrictObject(actionKeys, func(key string) error { return r.stepKey(&step, key) })
+	if err != nil && step.Detail != nil && step.Detail.At != "" {
+		return step, fmt.Errorf("%w (in the step of %.80s)", err, step.Detail.At)
+	}
 	if err != nil {
 		return step, err
 	}

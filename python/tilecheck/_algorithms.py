@@ -1,0 +1,82 @@
+"""Algorithms: a function for one rank, answering the `program` request."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, Literal
+
+from ._binary import Json
+from ._collectives import Call, collective_named
+from ._rank import Rank
+
+
+class Unsupported(Exception):
+    """Raise this for a case that the code does not claim to handle. Such cases are counted in the report."""
+
+
+class Algorithm:
+    """A function for one rank, with what it declares. Calling it calls the function, so algorithms compose."""
+
+    def __init__(self, function: Callable[..., None], declared: Json) -> None:
+        self.__wrapped__ = function
+        self._declared = declared
+
+    def __call__(self, rank: Rank, *arguments: Any, **parameters: Any) -> None:
+        self.__wrapped__(rank, *arguments, **parameters)
+
+    def _answer(self, request: Json) -> Json:
+        if request["type"] == "hello":
+            return {"requests": ["program"], **self._declared}
+        call = Call(
+            op=collective_named(request["op"]),
+            size=request["ranks"],
+            root=request["root"],
+            in_place=request["in_place"],
+            count=request.get("count"),
+            counts=request.get("counts"),
+        )
+        ranks = [Rank(call, number) for number in range(call.size)]
+        for rank in ranks:
+            self(rank, **request.get("parameters", {}))
+        chosen = {rank._call.count for rank in ranks}
+        if len(chosen) > 1:
+            raise ValueError("the ranks do not all cut the data into the same count")
+        reply: Json = {"programs": [rank._program() for rank in ranks]}
+        if call.counts is None:
+            reply["count"] = chosen.pop()
+        return reply
+
+
+def algorithm(
+    *ops: str,
+    operator: Literal["float", "exact", "ordered"] = "float",
+    buffer: int | Literal["unbounded"] = "unbounded",
+    rounds: int = 1,
+    in_place: bool = False,
+    uneven: bool = False,
+    max_members: int | None = None,
+    parameters: Mapping[str, Iterable[object]] | None = None,
+) -> Callable[[Callable[..., None]], Algorithm]:
+    """Turn a function of one `Rank` into an algorithm for some collectives, such as "allreduce".
+
+    operator: what may be assumed of it. "float" commutes, "ordered" associates, and "exact" does both.
+    buffer: the messages that a connection holds. With 0, a send waits for its receive.
+    rounds: how many calls run back to back, with the same scratch and flags.
+    in_place, uneven: also try an input that overlaps the output, and blocks of different lengths.
+    max_members: try no more ranks than this.
+    parameters: values to try, such as {"radix": [2, 3, 4]}. The function takes each as a keyword.
+    """
+    if not ops or not all(isinstance(op, str) for op in ops):
+        raise TypeError('name the collective, as in @tilecheck.algorithm("allreduce")')
+    declared: Json = {
+        "ops": [collective_named(op) for op in ops],
+        "operator": operator,
+        "buffer": buffer,
+        "rounds": rounds,
+        "in_place": in_place,
+        "uneven": uneven,
+        "parameters": {name: list(values) for name, values in (parameters or {}).items()},
+    }
+    if max_members is not None:
+        declared["max_members"] = max_members
+    return lambda function: Algorithm(function, declared)
