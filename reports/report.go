@@ -71,6 +71,8 @@ type Style struct {
 	Format Format
 	// Colour lets text use a terminal's colours.
 	Colour bool
+	// Verbose has text give every result a row. Otherwise those that do not fail are summed up.
+	Verbose bool
 }
 
 // Write renders the report.
@@ -92,6 +94,6 @@ func (r Report) Write(w io.Writer, style Style) error {
 		encoder.SetEscapeHTML(false)
 		return encoder.Encode(r)
 	}
-	_, err := io.WriteString(w, shown.Text(style.Colour))
+	_, err := io.WriteString(w, shown.Text(render.TextStyle{Colour: style.Colour, Verbose: style.Verbose}))
 	return err
 }

@@ -72,7 +72,7 @@ func typedFlags(cmd *cobra.Command) []string {
 	cmd.Flags().Visit(func(flag *pflag.Flag) {
 		list, isList := flag.Value.(pflag.SliceValue)
 		switch name := "--" + flag.Name; {
-		case slices.Contains([]string{"format", "output", "time", "memory", "jobs", "shard"}, flag.Name):
+		case slices.Contains([]string{"format", "verbose", "output", "time", "memory", "jobs", "shard"}, flag.Name):
 		case isList:
 			for _, item := range list.GetSlice() {
 				args = append(args, name, item)

@@ -36,19 +36,20 @@ func (o *output) write(write func(io.Writer) error) error {
 // reportFlags are the flags of every command that ends in a report.
 type reportFlags struct {
 	output
-	format reports.Format
+	style reports.Style
 }
 
 func (f *reportFlags) register(cmd *cobra.Command) {
 	f.output.register(cmd)
-	cmd.Flags().Var(flagOf(&f.format, "FORMAT", "text", reports.ParseFormat), "format", "text, json, junit or html")
+	cmd.Flags().Var(flagOf(&f.style.Format, "FORMAT", "text", reports.ParseFormat), "format", "text, json, junit or html")
+	cmd.Flags().BoolVarP(&f.style.Verbose, "verbose", "v", false, "in text, list every law that holds, with its bound and cases")
 }
 
 // finish writes the report and returns its exit code.
 func (f *reportFlags) finish(report reports.Report) error {
-	colour := !f.toFile() && term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == "" &&
+	f.style.Colour = !f.toFile() && term.IsTerminal(int(os.Stdout.Fd())) && os.Getenv("NO_COLOR") == "" &&
 		os.Getenv("TERM") != "dumb"
-	err := f.write(func(w io.Writer) error { return report.Write(w, reports.Style{Format: f.format, Colour: colour}) })
+	err := f.write(func(w io.Writer) error { return report.Write(w, f.style) })
 	switch {
 	case err != nil:
 		return err
@@ -107,5 +108,6 @@ func (f *checkingFlags) run(cmd *cobra.Command, check func(context.Context, spec
 	if err != nil {
 		return err
 	}
+	supplyStdin(&report)
 	return f.finish(report)
 }
