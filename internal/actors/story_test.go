@@ -41,8 +41,8 @@ func TestAbridge(t *testing.T) {
 		"a rank that a fault has struck": {"zZ" + times("x", 38) + "z", "zZ" + gap("rank 0", 38) + "z"},
 		"faults come before callers":     {times("c", 4) + times("Z", 8) + times("x", 29), "cc" + gap("c", 2) + times("Z", 8) + gap("rank 0", 29)},
 		"ten faults and the last": {
-			times("Z", 10) + times("X", 2) + times("y", 28) + "Y",
-			times("Z", 10) + gap("rank 0", 21) + times("y", 9) + "Y",
+			times("Z", 10) + times("y", 30) + "XX",
+			times("Z", 10) + gap("rank 1", 22) + times("y", 8) + "XX",
 		},
 	} {
 		var got string

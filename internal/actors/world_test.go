@@ -3,9 +3,12 @@ package actors
 import (
 	"errors"
 	"math/rand/v2"
+	"runtime"
+	"runtime/debug"
 	"slices"
 	"testing"
 
+	"github.com/tilecheck/tilecheck/internal/memory"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -90,6 +93,51 @@ func TestASearchEndsWithinItsBudgets(t *testing.T) {
 		}}
 		if err := s.run(t.Context()); !errors.Is(err, c.want) || w.work <= enough || w.work > enough+workPerPoll || polls < 15 || polls > 21 {
 			t.Errorf("%s: %v after %d of work and %d polls", name, err, w.work, polls)
+		}
+	}
+}
+
+func TestASearchStopsWhileThereIsMemoryToReportIn(t *testing.T) {
+	const large = 64 << 20
+	t.Cleanup(debug.FreeOSMemory)
+	defer debug.SetGCPercent(debug.SetGCPercent(-1))
+	ballast := make([]byte, large)
+	debug.FreeOSMemory()
+	live := memory.Held()
+	for _, c := range []struct {
+		limit, garbage int64
+		want           error
+	}{
+		{live + live/16, 0, memory.ErrExhausted},
+		{live + live/4, 0, nil},
+		{live + live/4, large, memory.ErrExhausted},
+		{live + live/2, large, nil},
+	} {
+		runtime.KeepAlive(make([]byte, c.garbage))
+		if err := roomLeft(c.limit); !errors.Is(err, c.want) {
+			t.Errorf("%d bytes live and %d of garbage, with a limit of %d: got %v, want %v", live, c.garbage, c.limit, err, c.want)
+		}
+	}
+	runtime.KeepAlive(ballast)
+}
+
+func TestEachLawGetsOneWitnessAndEachMoveIsWork(t *testing.T) {
+	w := worldOf("-tile 3 -cast a:all", "a on cast .*: send all $", `\d on a/0: deliver x; deliver x`)
+	s := &search{world: w, laws: Laws(), budget: unlimited, patience: unlimited}
+	if err := s.run(t.Context()); err != nil || len(s.witnesses) != 3 {
+		t.Errorf("got %d witnesses, %v", len(s.witnesses), err)
+	}
+	// Every step is known by now. A cube has twelve edges, and the cast leads to it.
+	before := w.work
+	if err := s.run(t.Context()); err != nil || w.work-before != 1+12 {
+		t.Errorf("the second search takes %d of work, %v", w.work-before, err)
+	}
+}
+
+func TestRunsOfActorsAreToldFromOtherStories(t *testing.T) {
+	for stored, want := range map[string]bool{`{"actors": {}}`: true, `{"runs": []}`: false, `[]`: false} {
+		if IsCounterexample([]byte(stored)) != want {
+			t.Errorf("%s: want %v", stored, want)
 		}
 	}
 }
