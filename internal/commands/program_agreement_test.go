@@ -50,16 +50,27 @@ func (seen agreement) compare(t *testing.T, seed uint64, p *program.Program, opt
 	if differences := testkit.Must(explore.CrossCheck(t.Context(), m, o)); len(differences) > 0 {
 		fail("the reduced and the plain search differ: %v", differences)
 	}
-	if programs.IsOneSided(p) { // most read unwritten scratch, and to shorten that run would double the test's time
-		o.Laws = testkit.Must(spec.NewFilter("program/*", "data/contributions"))
+	checked := testkit.Must(Checker{Program: options}.checkProgram(t.Context(), files.Program{Program: p}, spec.Result{}))
+	if spec.Overall(checked) == spec.Inconclusive {
+		fail("check cannot tell: %+v", checked)
+	}
+	if programs.IsOneSided(p) {
+		askAgain(t, p, options, checked)
+	}
+	// Only a race or a hang, which leaves no one result, may keep a law of a one-sided program open.
+	decidesAll := programs.IsOneSided(p) && !slices.ContainsFunc(checked, func(r spec.Result) bool {
+		return r.Verdict == spec.Violated && (r.Law == spec.ProgramRace || r.Law == spec.ProgramDeadlock)
+	})
+	open := lawsWith(checked, spec.Inconclusive)
+	if decidesAll && len(open) > 0 {
+		fail("check cannot tell %v", open)
+	}
+	if programs.IsOneSided(p) { // to shorten runs that break the open laws would double the test's time
+		o.Laws = testkit.Must(spec.NewFilter(append(lawsWith(checked, spec.Holds), lawsWith(checked, spec.Violated)...)...))
 	}
 	searched, err := explore.Check(t.Context(), m, o)
 	if err != nil {
 		fail("%v", err)
-	}
-	checked := testkit.Must(Checker{Program: options}.checkProgram(t.Context(), files.Program{Program: p}, spec.Result{}))
-	if spec.Overall(checked) == spec.Inconclusive {
-		fail("check cannot tell: %+v", checked)
 	}
 	for _, got := range checked {
 		at := slices.IndexFunc(searched, func(r spec.Result) bool { return r.Law == got.Law })
@@ -70,8 +81,11 @@ func (seen agreement) compare(t *testing.T, seed uint64, p *program.Program, opt
 		// Where there is a deadlock or a fault of size, the two differ in how much more they blame.
 		lenient := spec.Overall(checked) == spec.Violated && got.Verdict == spec.Holds && got.Law == spec.DataDefined ||
 			want.Verdict == spec.Inconclusive || got.Law == spec.ProgramLeftover && spec.Overall(searched) == spec.Violated
-		if got.Verdict != spec.Inconclusive && got.Verdict != want.Verdict && !lenient {
+		if got.Verdict != spec.Inconclusive && got.Verdict != want.Verdict && (decidesAll || !lenient) {
 			fail("%s: check says %s (%s), and the search %s (%s)", got.Law, got.Verdict, got.Message, want.Verdict, want.Message)
+		}
+		if decidesAll && got.Law == spec.DataResult {
+			seen["all decided"]++
 		}
 		if got.States == nil {
 			seen[string(got.Law)+" "+string(got.Verdict)]++
@@ -80,6 +94,30 @@ func (seen agreement) compare(t *testing.T, seed uint64, p *program.Program, opt
 		}
 	}
 	seen[string(spec.Overall(checked))]++
+}
+
+func lawsWith(results []spec.Result, verdict spec.Verdict) (laws []string) {
+	for _, result := range results {
+		if result.Verdict == verdict {
+			laws = append(laws, string(result.Law))
+		}
+	}
+	return laws
+}
+
+// askAgain picks the laws that were left open, as a user would, since `check` does not search once one is broken.
+func askAgain(t *testing.T, p *program.Program, options ProgramOptions, results []spec.Result) {
+	for asked := results; spec.Overall(asked) == spec.Violated; {
+		open := lawsWith(asked, spec.Inconclusive)
+		if len(open) == 0 {
+			return
+		}
+		checker := Checker{Program: options, Laws: testkit.Must(spec.NewFilter(open...))}
+		asked = testkit.Must(checker.checkProgram(t.Context(), files.Program{Program: p}, spec.Result{}))
+		for _, result := range asked {
+			results[slices.IndexFunc(results, func(r spec.Result) bool { return r.Law == result.Law })] = result
+		}
+	}
 }
 
 func (seen agreement) demand(t *testing.T, outcomes ...string) {
@@ -97,7 +135,9 @@ func TestOneSidedProgramsAgree(t *testing.T) {
 		p, options := randomOneSided(seed)
 		seen.compare(t, seed, p, options)
 	}
-	seen.demand(t, "holds", "searched", "program/no-race holds", "program/no-race violated", "program/no-deadlock violated")
+	seen.demand(t, "holds", "searched", "program/no-race holds", "program/no-race violated", "program/no-deadlock violated",
+		"data/contributions holds", "data/contributions violated", "data/defined holds", "data/defined violated",
+		"data/input-kept holds", "data/input-kept violated", "all decided")
 }
 
 func TestCheckDecidesTwoSidedProgramsAsTheExplorerDoes(t *testing.T) {
@@ -164,125 +204,4 @@ func (d dice) gathering() *program.Program {
 		}
 	}
 	return testkit.Must(b.Build())
-}
-
-// randomOneSided strings together a few of the things that kernels do. Each is added to all its threads at once,
-// so that most programs finish, and each may lack some of the order that it needs.
-func randomOneSided(seed uint64) (*program.Program, ProgramOptions) {
-	k := kernel{dice: dice{rand.New(rand.NewPCG(seed, 1))}, signals: map[[2]int]int64{}}
-	ranks, options := 2+k.IntN(4)/3, ProgramOptions{Rounds: 1}
-	if ranks == 2 && k.oneIn(3) {
-		options.Rounds = 2
-	}
-	expect := slices.Repeat([][][]model.Element{{nil}}, ranks)
-	b := program.NewBuilder("kernel", model.Call{Op: model.Custom, Members: testkit.Must(model.RowMajor(ranks)), Count: 1, Expect: expect})
-	k.threads = make([][]*program.ThreadBuilder, ranks)
-	for rank := range k.threads {
-		k.threads[rank] = append(k.threads[rank], b.Thread(model.Rank(rank)))
-	}
-	if options.Rounds == 1 && k.oneIn(3) {
-		k.threads[0] = append(k.threads[0], b.Thread(0))
-	}
-	k.relaxes, k.takes, k.sets, k.messages = k.oneIn(2), k.oneIn(3), k.oneIn(3), k.oneIn(6)
-	if k.messages && k.oneIn(2) {
-		options.Buffer = new(k.IntN(2))
-	}
-	for range 5 - ranks - options.Rounds + k.IntN(2) + k.IntN(4)/3 {
-		from := k.IntN(ranks)
-		k.handOver(from, (from+1+k.IntN(ranks*4)/5)%ranks)
-	}
-	p := testkit.Must(b.Build())
-	for id, step := range p.Steps {
-		if flag := step.Flag(); flag != nil && flag.Op != program.Add && flag.Op != program.Take {
-			owner := step.To
-			if step.Kind == program.Wait {
-				owner = id.Rank
-			}
-			flag.PerRound = k.signals[[2]int{int(owner), int(flag.Name[0])}]
-		}
-	}
-	return p, options
-}
-
-type kernel struct {
-	dice
-	threads [][]*program.ThreadBuilder
-	// signals counts those to each flag of each rank.
-	signals                        map[[2]int]int64
-	relaxes, takes, sets, messages bool
-}
-
-func (k kernel) thread(rank int) *program.ThreadBuilder {
-	return k.threads[rank][k.IntN(len(k.threads[rank]))]
-}
-
-func (k kernel) slot() program.Slot {
-	return []program.Slot{program.Output.At(0), program.Scratch.At(0), program.Scratch.At(0), program.Scratch.At(1)}[k.IntN(4)]
-}
-
-func (k kernel) source() program.Slot {
-	if k.oneIn(2) {
-		return k.slot()
-	}
-	return program.Input.At(0)
-}
-
-// handOver has one rank touch memory and tell another, which waits and perhaps reads.
-func (k kernel) handOver(from, to int) {
-	sender, receiver, peer := k.thread(from), k.thread(to), model.Rank(to)
-	var copied *program.Step
-	switch k.IntN(8) {
-	case 0:
-		copied = sender.Store(peer, k.slot(), k.source(), 1)
-	case 1, 2, 3:
-		copied = sender.Put(peer, k.slot(), k.source(), 1)
-		copied.Detail = &program.Detail{Blocking: k.oneIn(2)}
-	case 4:
-		sender.Load(peer, k.slot(), k.source(), 1)
-	case 5:
-		sender.Get(peer, k.slot(), k.source(), 1)
-	}
-	name := "ab"[k.IntN(3)/2:][:1]
-	key := [2]int{to, int(name[0])}
-	signal := program.Flag{Name: name, Op: program.Add, Value: 1, Relaxed: k.relaxes && k.oneIn(2)}
-	if k.sets && !k.oneIn(4) {
-		signal.Op, signal.Value = program.Set, k.signals[key]+1
-	}
-	switch {
-	case k.messages && k.oneIn(2):
-		sender.Send(peer, k.source(), 1).Lend = k.oneIn(4)
-		receiver.Receive(model.Rank(from), k.slot(), 1)
-		return
-	case copied != nil && k.oneIn(3):
-		copied.Detail = &program.Detail{Flag: signal, Blocking: copied.Detail != nil && copied.Detail.Blocking}
-	default:
-		k.orderThenSignal(from, sender, peer, signal)
-	}
-	k.signals[key]++
-	wait := program.Flag{Name: name, Op: program.AtLeast, Value: k.signals[key], Relaxed: k.relaxes && k.oneIn(4)}
-	if k.takes {
-		wait.Op, wait.Value = program.Take, 1
-	} else if k.oneIn(4) {
-		wait.Op = program.Equals
-	}
-	if !k.oneIn(8) {
-		receiver.Await(wait)
-	}
-	if k.oneIn(2) {
-		receiver.Copy(k.slot(), k.source(), 1)
-	}
-}
-
-func (k kernel) orderThenSignal(from int, sender *program.ThreadBuilder, peer model.Rank, signal program.Flag) {
-	if last := sender.Last(); last.Step >= 0 && len(k.threads[from]) > 1 && k.oneIn(2) {
-		sender = k.thread(from)
-		sender.Wait(last)
-	}
-	switch covered := []model.Rank{peer, program.AnyRank}[k.IntN(2)]; k.IntN(5) {
-	case 0, 1:
-		sender.Fence(covered)
-	case 2, 3:
-		sender.Flush(covered)
-	}
-	sender.Signal(peer, signal)
 }
