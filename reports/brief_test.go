@@ -75,3 +75,22 @@ func TestOnlyVerboseTextHasEveryResultAndClass(t *testing.T) {
 		t.Errorf("a claim that was asked for is not shown:\n%s", alone)
 	}
 }
+
+func TestLawsThatAreOpenForOneReasonShareARow(t *testing.T) {
+	open := spec.Result{Subject: "file", Verdict: spec.Inconclusive, Evidence: spec.Observed, Cases: 1, Message: "time ran out"}
+	results := []spec.Result{open, open, open}
+	results[0].Law, results[1].Law, results[2].Law = spec.CastIngress, spec.CastCausal, spec.ProgramRace
+	results[2].Message = "memory ran out"
+	const want = `file
+  cannot tell  2 laws of cast                   observed    1 case
+      time ran out
+      these are cast/ingress and cast/causal
+  cannot tell  program/no-race                  observed    1 case
+      memory ran out
+
+CANNOT TELL: 3 inconclusive
+`
+	if got := reporttest.Rendered(reports.New("check", 1, results), reports.Text); got != want {
+		t.Errorf("got:\n%s", got)
+	}
+}

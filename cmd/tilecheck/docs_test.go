@@ -5,6 +5,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 
@@ -17,14 +18,20 @@ var (
 	commandAndOutput = regexp.MustCompile(`(?m)^\$ ((?:.*\\\n)*.*\n(?:> .*\n)*)((?:(?:[^$\n].*)?\n)*)`)
 )
 
+func manualPages() []string {
+	return slices.Concat(
+		[]string{testkit.Path("README.md")},
+		testkit.Must(filepath.Glob(testkit.Path("docs", "*.md"))),
+		testkit.Must(filepath.Glob(testkit.Path("docs", "guides", "*.md"))))
+}
+
 // TestDocs runs the console blocks of each page, in order, in a folder that holds a copy of
 // examples/. In the output, "..." stands for any text. "$ echo $?" shows the last exit code, and a
 // command must succeed unless that follows it. "<!-- needs PROGRAM... -->" above a block guards it;
 // "torch" there makes a python3 that ends a command the one that has PyTorch.
 func TestDocs(t *testing.T) {
-	pages := append(testkit.Must(filepath.Glob(testkit.Path("docs", "*.md"))), testkit.Path("README.md"))
-	for _, page := range pages {
-		t.Run(filepath.Base(page), func(t *testing.T) {
+	for _, page := range manualPages() {
+		t.Run(strings.TrimPrefix(page, testkit.Path()+"/"), func(t *testing.T) {
 			t.Parallel()
 			dir := t.TempDir()
 			if err := os.CopyFS(filepath.Join(dir, "examples"), os.DirFS(testkit.Path("examples"))); err != nil {
@@ -52,6 +59,7 @@ func runConsole(t *testing.T, dir, block string) {
 		}
 		cmd := exec.CommandContext(t.Context(), "bash", "-c", strings.ReplaceAll(step[1], "\n> ", "\n"))
 		cmd.Dir = dir
+		cmd.Env = append(os.Environ(), "PYTHONPATH="+testkit.Path("python"))
 		output, err := cmd.CombinedOutput()
 		wantCode := 0
 		if i+1 < len(steps) && steps[i+1][1] == "echo $?\n" {
@@ -62,4 +70,30 @@ func runConsole(t *testing.T, dir, block string) {
 			t.Fatalf("$ %sexits %d with:\n%s\nwant %d with:\n%s", step[1], codeOf(err), output, wantCode, step[2])
 		}
 	}
+}
+
+func TestEveryLinkOfTheManualLeadsSomewhere(t *testing.T) {
+	link := regexp.MustCompile(`\]\(([^):#]*)(?:#([^)]*))?\)`)
+	for _, page := range manualPages() {
+		for _, found := range link.FindAllStringSubmatch(string(testkit.Must(os.ReadFile(page))), -1) {
+			target := page
+			if found[1] != "" {
+				target = filepath.Join(filepath.Dir(page), found[1])
+			}
+			if _, err := os.Stat(target); err != nil || found[2] != "" && !slices.Contains(anchorsOf(target), found[2]) {
+				t.Errorf("%s: the link %s leads nowhere", page, found[0])
+			}
+		}
+	}
+}
+
+func anchorsOf(page string) (anchors []string) {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for line := range strings.Lines(string(testkit.Must(os.ReadFile(page)))) {
+		if strings.HasPrefix(line, "#") {
+			title := strings.TrimSpace(punctuation.ReplaceAllString(strings.ToLower(line), ""))
+			anchors = append(anchors, strings.ReplaceAll(title, " ", "-"))
+		}
+	}
+	return anchors
 }

@@ -19,6 +19,7 @@ import (
 type Process struct {
 	client  *adapter.Client[Question]
 	promise Promise
+	name    string
 }
 
 // Start starts a peer and greets it. The peer ends with ctx, or with [Process.Close].
@@ -37,6 +38,9 @@ func (p *Process) readHello(r *adapter.Reply) (err error) {
 	if order := r.Get("order"); order.Given() {
 		promise.Order, err = castlog.ParseOrder(r.Text(order))
 	}
+	if name := r.Get("name"); name.Given() {
+		p.name = r.Text(name)
+	}
 	switch {
 	case r.Err != nil:
 		return r.Err
@@ -48,6 +52,9 @@ func (p *Process) readHello(r *adapter.Reply) (err error) {
 	p.promise = promise
 	return nil
 }
+
+// Name is what the handler calls itself, if anything.
+func (p *Process) Name() string { return p.name }
 
 // Promise is what the reply to hello said.
 func (p *Process) Promise() Promise { return p.promise }

@@ -1,6 +1,7 @@
 package commands
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"time"
@@ -66,7 +67,7 @@ func (e ActorExploration) with(ctx context.Context, workload actors.Workload, ch
 	}
 	replay := words.Command(append([]string{"tilecheck", "explore"}, e.Flags...)...) + " -- " + words.Command(e.Command...)
 	for i, result := range outcome.Results {
-		outcome.Results[i].Subject = subject
+		outcome.Results[i].Subject = cmp.Or(words.Clip(process.Name(), 60), subject)
 		if result.Verdict == spec.Violated {
 			outcome.Results[i].Replay = replay
 		}

@@ -55,7 +55,7 @@ func (t *tally) addBreaks(o outcome, ways []signature, unit int) {
 func newTally() *tally {
 	return &tally{
 		cases: map[spec.Law]int64{}, broken: map[spec.Law]*breach{}, failures: map[signature]int64{},
-		doubts: map[spec.Law]string{},
+		doubts:      map[spec.Law]string{},
 		judgedRanks: map[string]*model.RankSet{}, failingRanks: map[signature]*model.RankSet{},
 	}
 }

@@ -26,7 +26,7 @@ type TextStyle struct {
 
 // Text lists the results subject by subject. It ends with the verdict, where a terminal leaves the eye.
 func (r Report) Text(style TextStyle) string {
-	if r.Command == "check" {
+	if r.Command == "check" || r.Command == "conform" {
 		r.Results = withoutProgramRuns(r.Results)
 	}
 	p := textPage{report: r, colour: style.Colour}
@@ -46,12 +46,14 @@ func (r Report) Text(style TextStyle) string {
 	return p.String()
 }
 
-// withoutProgramRuns leaves a program's run to the picture: its findings already name the steps at fault.
+// withoutProgramRuns leaves a program's run to the picture, and the reply that holds the program to the other formats.
+// Its findings already name the steps at fault.
 func withoutProgramRuns(results []spec.Result) []spec.Result {
 	results = slices.Clone(results)
 	for i, result := range results {
 		if family := result.Law.Family(); family == "program" || family == "data" {
 			results[i].Figure = nil
+			results[i].Findings = slices.DeleteFunc(slices.Clone(result.Findings), func(f spec.Finding) bool { return f.Kind == "reply" })
 		}
 	}
 	return results

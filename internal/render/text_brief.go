@@ -43,10 +43,37 @@ func (p *textPage) brief() {
 	}
 	p.refutations()
 	p.unreachedClasses()
-	for _, failure := range failures {
-		p.underHeadings(besideFailures[failure.Subject])
-		delete(besideFailures, failure.Subject)
-		p.results([]spec.Result{failure})
+	for len(failures) > 0 {
+		p.underHeadings(besideFailures[failures[0].Subject])
+		delete(besideFailures, failures[0].Subject)
+		alike := 1
+		for alike < len(failures) && openForOneReason(failures[0], failures[alike]) {
+			alike++
+		}
+		p.together(failures[:alike])
+		failures = failures[alike:]
+	}
+}
+
+// openForOneReason reports whether two laws are left undecided under one heading, with nothing more to say of the second.
+func openForOneReason(first, next spec.Result) bool {
+	sameReason := next.Message == first.Message || next.Follows == first.Law
+	return first.Verdict == spec.Inconclusive && next.Verdict == spec.Inconclusive && sameReason &&
+		heading(next) == heading(first) && next.Evidence == first.Evidence
+}
+
+// together writes failures that differ only in their law.
+func (p *textPage) together(failures []spec.Result) {
+	first := failures[0]
+	p.head(first)
+	p.law(first.Verdict, lawsOf(failures), first.Evidence, casesOf(failures))
+	p.details(first)
+	if len(failures) > 1 {
+		var laws []spec.Law
+		for _, failure := range failures {
+			laws = append(laws, failure.Law)
+		}
+		p.wrap(indent, "these are "+words.List(laws, 0))
 	}
 }
 

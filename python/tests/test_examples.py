@@ -48,6 +48,6 @@ def test_an_actor_that_drains_one_message_is_caught_and_replayed(planted):
     with pytest.raises(tilecheck.Violated) as caught:
         module.test_reorder()
     (violation,) = caught.value.report.violations
-    assert violation.law == "delivery/everyone"
+    assert (violation.subject, violation.law) == ("Reorder", "delivery/everyone")
     assert "{('a', 1): 'a/1'}" in " ".join(str(caught.value).split())
     assert subprocess.run(violation.replay, shell=True, capture_output=True, check=False).returncode == 1
