@@ -24,7 +24,7 @@ func TestCases(t *testing.T) {
 			return "error: " + err.Error()
 		}
 		var text strings.Builder
-		if err := Write(&text, entries); err != nil {
+		if err := (&List[Entry]{Entries: entries}).Write(&text); err != nil {
 			t.Fatal(err)
 		}
 		return text.String()
