@@ -67,7 +67,8 @@ func (s *shortener) searchBelow(moves func([]Move) []Move, limit int) bool {
 
 // dropMoves leaves out one move at a time, last first, with the later moves that needed it.
 func (s *shortener) dropMoves() {
-	for len(s.best) > longRun && s.dropBlock() {
+	for shorter := true; shorter && len(s.best) > longRun; {
+		shorter = s.dropBlock()
 	}
 	work := 0
 	for i := len(s.best) - 1; i >= 0 && work < shorteningWork && s.ctx.Err() == nil; i = min(i, len(s.best)) - 1 {
