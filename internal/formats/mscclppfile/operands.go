@@ -3,6 +3,7 @@ package mscclppfile
 import (
 	"errors"
 	"fmt"
+	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
@@ -159,6 +160,9 @@ func (b *block) noteUse(o operand) error {
 
 // start is where a range begins in even launches and in odd ones. The two differ only in double scratch.
 type start [2]program.Slot
+
+// inTurn returns the slots that launches take in turn.
+func (s start) inTurn() []program.Slot { return slices.Compact(s[:]) }
 
 func (g geometry) startOf(o operand) start {
 	if o.buffer != program.Scratch || o.reach == private {

@@ -105,8 +105,8 @@ func (t *translation) detailOf(key detailKey) *program.Detail {
 	}
 	detail := &program.Detail{Name: key.name}
 	if key.op != program.Equals {
-		detail.Srcs = []program.Slot{key.src[0], key.src[1]}
-		detail.Dsts = []program.Slot{key.dst[0], key.dst[1]}
+		detail.Srcs = key.src.inTurn()
+		detail.Dsts = key.dst.inTurn()
 	}
 	if key.op != program.NoFlag {
 		names := t.packetFlag(key.dst)
@@ -120,7 +120,9 @@ func (t *translation) detailOf(key detailKey) *program.Detail {
 func (t *translation) packetFlag(span start) []string {
 	names, known := t.packetFlags[span]
 	if !known {
-		names = []string{"packets in " + t.naming.Slot(span[0]), "packets in " + t.naming.Slot(span[1])}
+		for _, slot := range span.inTurn() {
+			names = append(names, "packets in "+t.naming.Slot(slot))
+		}
 		t.packetFlags[span] = names
 	}
 	return names
