@@ -147,7 +147,10 @@ func (d *digester) survey() error {
 			completed = d.status[e.slot].completed
 		}
 		if group == nil {
-			group = &localGroup{name: e.group, description: e.description, slot: e.slot, members: d.listed[e.group], id: job.GroupID(len(d.groups))}
+			group = &localGroup{
+				name: e.group, description: e.description, slot: e.slot,
+				members: d.listed[e.group], id: job.GroupID(len(d.groups)),
+			}
 			if group.members != nil && !group.members.has[d.rank] {
 				return fmt.Errorf("by its file's name it is rank %d's, but that is no member of its group %.40q", d.rank, e.group)
 			}

@@ -52,48 +52,48 @@ type rankLog struct {
 func readPart(ctx context.Context, file *files.File) (*part, error) {
 	p := &part{file: file.Name, rank: job.NoRank, logs: map[model.Rank]*rankLog{},
 		idOfName: map[string]job.GroupID{}, signatures: job.Signatures{}, stacks: map[string]*job.Stack{}}
+	return p, file.ReadLog(func(stream io.Reader) error { return p.read(ctx, file, files.NewLines(stream)) })
+}
+
+func (p *part) read(ctx context.Context, file *files.File, lines *files.Lines) error {
 	source := files.Source{Name: file.Name}
 	scanned := jsonfile.NewLine(keyNames)
-	err := file.ReadLog(func(stream io.Reader) error {
-		lines := files.NewLines(stream)
-		cutAt := 0
-		inTitle := true
-		for lines.Scan() && ctx.Err() == nil {
-			number := lines.Number
-			text := lines.Trimmed()
-			inTitle = inTitle && files.IsTitle(text)
-			if inTitle || len(text) == 0 {
-				continue
-			}
-			if cutAt > 0 {
-				return source.Errorf(cutAt, "the line ends inside its object; each object must be on one line")
-			}
-			switch err := scanned.Scan(text); {
-			case errors.Is(err, io.ErrUnexpectedEOF):
-				cutAt = number
-			case err != nil:
-				return source.Errorf(number, "%w", jsonfile.Explain(err))
-			default:
-				scanned.NoteUnknownKeys(file, number, wantedKeys(scanned))
-				if err := p.add(scanned, number); err != nil {
-					return source.Errorf(number, "%w", err)
-				}
+	// cutAt is a line that stops in the middle of its JSON, which only the last may.
+	cutAt := 0
+	inTitle := true
+	for lines.Scan() && ctx.Err() == nil {
+		text := lines.Trimmed()
+		inTitle = inTitle && files.IsTitle(text)
+		if inTitle || len(text) == 0 {
+			continue
+		}
+		if cutAt > 0 {
+			return source.Errorf(cutAt, "the line ends inside its object; each object must be on one line")
+		}
+		switch err := scanned.Scan(text); {
+		case errors.Is(err, io.ErrUnexpectedEOF):
+			cutAt = lines.Number
+		case err != nil:
+			return source.Errorf(lines.Number, "%w", jsonfile.Explain(err))
+		default:
+			scanned.NoteUnknownKeys(file, lines.Number, wantedKeys(scanned))
+			if err := p.add(scanned, lines.Number); err != nil {
+				return source.Errorf(lines.Number, "%w", err)
 			}
 		}
-		if cutAt > 0 && len(p.logs) == 0 {
-			return source.Errorf(cutAt, "the file is cut short")
+	}
+	if cutAt > 0 && len(p.logs) == 0 {
+		return source.Errorf(cutAt, "the file is cut short")
+	}
+	for _, log := range p.logs {
+		if cutAt > 0 && !log.Closed {
+			log.Damage = fmt.Sprintf("%s is cut short at line %d", file.Name, cutAt)
 		}
-		for _, log := range p.logs {
-			if cutAt > 0 && !log.Closed {
-				log.Damage = fmt.Sprintf("%s is cut short at line %d", file.Name, cutAt)
-			}
-		}
-		if err := lines.Err(); err != nil {
-			return fmt.Errorf("%s: %w", file.Name, err)
-		}
-		return nil
-	})
-	return p, err
+	}
+	if err := lines.Err(); err != nil {
+		return fmt.Errorf("%s: %w", file.Name, err)
+	}
+	return nil
 }
 
 func (p *part) add(scanned *jsonfile.Line, number int) error {

@@ -168,7 +168,8 @@ func parseShape(text string, whole bool) *shapeRecord {
 	case strings.HasPrefix(text, "Trees "):
 		shape := &shapeRecord{tree: map[int]job.TreeLinks{}}
 		for _, parts := range treeEntry.FindAllStringSubmatch(text, -1) {
-			children := slices.DeleteFunc(indices(strings.Split(parts[2]+parts[5], "/")), func(child model.Index) bool { return child == -1 })
+			children := indices(strings.Split(parts[2]+parts[5], "/"))
+			children = slices.DeleteFunc(children, func(child model.Index) bool { return child == -1 })
 			shape.tree[int(index(parts[1]))] = job.TreeLinks{Parent: index(parts[3] + parts[4]), Children: children}
 		}
 		return shape

@@ -27,8 +27,8 @@ func claims(source files.Source) bool {
 	if !source.IsJSON() {
 		return false
 	}
-	for key := range jsonfile.FirstKeys(source) {
-		if words.Fold(key) == "steps" {
+	for key, err := range jsonfile.FirstKeys(source) {
+		if err == nil && words.Fold(key) == "steps" {
 			return true
 		}
 	}
