@@ -50,21 +50,8 @@ type settings struct {
 	Large, Brief bool
 }
 
-// keysOf reads words such as to=1, src=input and lend as the keys of a JSON object.
-func keysOf(text string) map[string]any {
-	keys := map[string]any{}
-	for word := range strings.FieldsSeq(text) {
-		key, value, _ := strings.Cut(word, "=")
-		keys[key] = value
-		if raw := json.RawMessage(cmp.Or(value, "true")); json.Valid(raw) {
-			keys[key] = raw
-		}
-	}
-	return keys
-}
-
 func settingsOf(line string) (s settings, err error) {
-	keys := keysOf(line)
+	keys := casefile.Keys(line)
 	for _, tile := range []string{"reliable", "schedule"} {
 		if count, ok := keys[tile].(json.RawMessage); ok {
 			keys[tile] = string(count)
@@ -91,7 +78,7 @@ func programText(lines []string) []byte {
 		rank, steps, _ := strings.Cut(line, ":")
 		var thread []map[string]any
 		for step := range strings.SplitSeq(steps, ";") {
-			thread = append(thread, keysOf("do="+strings.TrimSpace(step)))
+			thread = append(thread, casefile.Keys("do="+strings.TrimSpace(step)))
 		}
 		if len(processes) == 0 || processes[len(processes)-1].Rank != json.Number(rank) {
 			processes = append(processes, process{Rank: json.Number(rank)})
@@ -99,7 +86,7 @@ func programText(lines []string) []byte {
 		last := &processes[len(processes)-1]
 		last.Threads = append(last.Threads, thread)
 	}
-	file := keysOf(lines[0] + " format=tilecheck-program/1")
+	file := casefile.Keys(lines[0] + " format=tilecheck-program/1")
 	file["programs"] = processes
 	return testkit.Must(json.Marshal(file))
 }

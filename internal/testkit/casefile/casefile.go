@@ -9,6 +9,8 @@
 package casefile
 
 import (
+	"cmp"
+	"encoding/json"
 	"flag"
 	"fmt"
 	"os"
@@ -53,4 +55,17 @@ func Run(t *testing.T, path string, outputOf func(t *testing.T, input string) st
 			t.Fatal(err)
 		}
 	}
+}
+
+// Keys reads words such as to=1, src=input and lend as the keys of a JSON object. One without a value is true.
+func Keys(text string) map[string]any {
+	keys := map[string]any{}
+	for word := range strings.FieldsSeq(text) {
+		key, value, _ := strings.Cut(word, "=")
+		keys[key] = value
+		if raw := json.RawMessage(cmp.Or(value, "true")); json.Valid(raw) {
+			keys[key] = raw
+		}
+	}
+	return keys
 }
