@@ -30,9 +30,9 @@ func Laws(op model.Op) []spec.Law {
 
 // Check checks the histories of a trace, whose group must be valid. An event without times may have
 // happened at any moment. Of a trace that is not closed it checks what is there, and is unsure of the
-// rest. For each law that is violated it draws the first failure, as a sequence and as porcupine's page.
+// rest. For each law that is violated it draws the failures as a sequence, and the first as porcupine's page.
 func Check(ctx context.Context, t model.Trace) (spec.Findings, map[spec.Law]*spec.Figure) {
-	c := checker{Ledger: ledger.New(t), ctx: ctx, figures: map[spec.Law]*spec.Figure{}, budget: searchBudget}
+	c := checker{Ledger: ledger.New(t), ctx: ctx, pages: map[spec.Law]string{}, budget: searchBudget}
 	if ledger.IsCast(t.Op) {
 		c.checkLogs()
 	} else {
@@ -48,14 +48,15 @@ func Check(ctx context.Context, t model.Trace) (spec.Findings, map[spec.Law]*spe
 			c.unsure(law, "the trace may be cut short, so its histories cannot be closed")
 		}
 	}
-	return c.findings, c.figures
+	return c.findings, c.figures()
 }
 
 type checker struct {
 	*ledger.Ledger
 	ctx      context.Context
 	findings spec.Findings
-	figures  map[spec.Law]*spec.Figure
+	// pages has porcupine's page for each law that is violated.
+	pages map[spec.Law]string
 	// budget is what is left for searches, which all histories share.
 	budget int
 }
@@ -85,10 +86,30 @@ func (c *checker) blame(h history) {
 	}
 	// A fault of timing is the better picture, since the laws of a trace draw the others.
 	timingShown := slices.ContainsFunc(c.findings, func(f spec.Finding) bool { return f.Law == h.law && f.Kind == TooEarly })
-	if c.figures[h.law] == nil || finding.Kind == TooEarly && !timingShown {
-		c.figures[h.law] = &spec.Figure{Sequence: c.Sequence(events...), History: c.page(h, f)}
+	if c.pages[h.law] == "" || finding.Kind == TooEarly && !timingShown {
+		c.pages[h.law] = c.page(h, f)
 	}
 	c.findings.AddFunc(finding, func() string { return h.name + ": " + c.explain(h, f) })
+}
+
+// figures draws each law's faults of timing, or its other faults if it has none of those.
+func (c *checker) figures() map[spec.Law]*spec.Figure {
+	figures := map[spec.Law]*spec.Figure{}
+	for law, page := range c.pages {
+		events := map[spec.Kind][]ledger.Ref{}
+		for _, finding := range c.findings.Against(law) {
+			for _, place := range finding.Places {
+				events[finding.Kind] = append(events[finding.Kind], ledger.Ref(*place.Event))
+			}
+		}
+		faults := events[TooEarly]
+		if faults == nil {
+			faults = events[Illegal]
+		}
+		figures[law] = c.Figure(faults, faults)
+		figures[law].History = page
+	}
+	return figures
 }
 
 func (c *checker) explain(h history, f fault) string {

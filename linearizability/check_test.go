@@ -201,11 +201,11 @@ func TestThePageShowsTheOperationsAroundTheFault(t *testing.T) {
 	_, figures := linearizability.Check(context.Background(), wide(100, 50))
 	page := figures[spec.LinearRound].History
 	var got []string
-	for _, match := range regexp.MustCompile(`"Description":"rank (\d+) (\w+)`).FindAllStringSubmatch(page, -1) {
+	for _, match := range regexp.MustCompile(`"Metadata":"rank (\d+) (\w+)`).FindAllStringSubmatch(page, -1) {
 		got = append(got, match[2]+match[1])
 	}
 	want := []string{"starts99"}
-	for rank := 38; rank <= 62; rank++ {
+	for rank := 48; rank <= 52; rank++ {
 		want = append(want, fmt.Sprint("finishes", rank))
 	}
 	if !slices.Equal(got, want) {
@@ -219,16 +219,16 @@ func TestThePageHasARowForEachRankAndKeepsTextInert(t *testing.T) {
 		"0 start "+value+" @1..2; 1 start =1 @3..4; 0 finish @5..6; 0 finish @6..7"))
 	page := figures[spec.LinearRound].History
 	rows := regexp.MustCompile(`"ClientId":(\d)`).FindAllString(page, -1)
-	if got := strings.ReplaceAll(strings.Join(rows, ""), `"ClientId":`, ""); got != "01023" {
+	if got := strings.ReplaceAll(strings.Join(rows, ""), `"ClientId":`, ""); got != "0102" {
 		t.Errorf("the rows are %s", got)
 	}
-	if !strings.Contains(page, `with \"‹b›＆\" (line 1) at 1..2`) || !strings.Contains(page, "close round 0") ||
+	if !strings.Contains(page, `with \"‹b›＆\" (line 1) at 1..2`) || !strings.Contains(page, `"rank 1: start"`) ||
 		!strings.Contains(page, "2 given, 0 taken") {
 		t.Error("a description is missing")
 	}
 }
 
-func TestTheFigureIsOfTheFirstFaultOfTimingIfThereIsOne(t *testing.T) {
+func TestTheFigureIsOfTheFaultsOfTimingIfThereAreAny(t *testing.T) {
 	const wrong, early = "0 start r%d =1; 0 finish r%[1]d =2;", "0 start r%d =1 @3..4; 0 finish r%[1]d =1 @1..2;"
 	for want, rounds := range [][]string{{wrong, wrong}, {wrong, early, early, wrong}} {
 		events := ""
@@ -237,7 +237,7 @@ func TestTheFigureIsOfTheFirstFaultOfTimingIfThereIsOne(t *testing.T) {
 		}
 		_, figures := linearizability.Check(context.Background(), tracetest.Of(model.Reduce, 1, model.Round(len(rounds)), events))
 		marked := slices.DeleteFunc(figures[spec.LinearRound].Sequence, func(m spec.Moment) bool { return !m.Fault })
-		if len(marked) != want+1 || !strings.Contains(marked[0].Label, fmt.Sprint("round ", want)) {
+		if len(marked) != 2*(want+1) || !strings.Contains(marked[0].Label, fmt.Sprint("round ", want)) {
 			t.Errorf("%s marks %v", events, marked)
 		}
 	}

@@ -9,8 +9,13 @@ type Figure struct {
 	Grid *Grid `json:"grid,omitempty"`
 	// Sequence is a run, from first to last, for a sequence diagram.
 	Sequence []Moment `json:"sequence,omitempty"`
-	// Waits is who waits for whom in a deadlock.
-	Waits []Wait `json:"waits,omitempty"`
+	// OmittedMoments counts the events of the run that Sequence leaves out, if it is an excerpt.
+	OmittedMoments int `json:"omitted_moments,omitempty"`
+	// Waits is who waits for whom in a deadlock. OmittedWaits counts those that it leaves out.
+	Waits        []Wait `json:"waits,omitempty"`
+	OmittedWaits int    `json:"omitted_waits,omitempty"`
+	// Offsets is the layouts of a call on layouts: the answer, and then its arguments.
+	Offsets []OffsetGrid `json:"offsets,omitempty"`
 	// Job is the waits, the ranks and the last calls of a job.
 	Job *JobFigure `json:"job,omitempty"`
 	// History is porcupine's own page for a history that cannot be ordered.
@@ -28,13 +33,35 @@ type Moment struct {
 	// Caller and ToCaller name the processes outside a mesh, for which Rank and To are negative.
 	Caller   string `json:"caller,omitempty"`
 	ToCaller string `json:"to_caller,omitempty"`
+
+	Kind MomentKind `json:"kind,omitempty"`
+	// Line is where the file that was checked has the event, from 1.
+	Line int `json:"line,omitempty"`
+	// Begin and End are the event's times on a shared clock, as far as they are known.
+	Begin *int64 `json:"begin,omitempty"`
+	End   *int64 `json:"end,omitempty"`
 }
+
+// MomentKind sets apart the moments that are not drawn as a plain step or message.
+type MomentKind string
+
+// The kinds of moment. Most have none.
+const (
+	MomentLost    MomentKind = "lost"    // a message that is not received
+	MomentCrash   MomentKind = "crash"   // the rank crashes
+	MomentGap     MomentKind = "gap"     // it stands for steps that are left out
+	MomentFinding MomentKind = "finding" // it is no event, and only states the finding
+)
 
 // Wait says that one rank cannot go on until another acts.
 type Wait struct {
 	Rank  model.Rank `json:"rank"`
 	For   model.Rank `json:"for"`
 	Label string     `json:"label"`
+	// Crashed says that the rank that is waited for has crashed.
+	Crashed bool `json:"crashed,omitempty"`
+	// Bystander marks a wait that is no part of the cause, and is only held up by it.
+	Bystander bool `json:"bystander,omitempty"`
 }
 
 // Grid is some or all of a schedule's members, and the steps between those.
@@ -56,6 +83,8 @@ type Cell struct {
 	// Entry is set for the root, and for each member that an outside caller sends to.
 	Entry bool `json:"entry,omitempty"`
 	Mark  Mark `json:"mark,omitempty"`
+	// Beyond counts the steps that lead on from it, away from the root, to ranks that are not in the grid.
+	Beyond int `json:"beyond,omitempty"`
 }
 
 // Mark says what is special about a rank. Where steps lead towards the root, read "sends" for "receives".

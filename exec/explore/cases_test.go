@@ -175,7 +175,8 @@ func (s settings) tell(result spec.Result) string {
 		fmt.Fprintf(&text, "  %-5s %s\n", place, moment.Label)
 	}
 	for _, wait := range result.Figure.Waits {
-		fmt.Fprintf(&text, "  %d for %d: %s\n", wait.Rank, wait.For, wait.Label)
+		behind := map[bool]string{true: " (behind)"}[wait.Bystander]
+		fmt.Fprintf(&text, "  %d for %d: %s%s\n", wait.Rank, wait.For, wait.Label, behind)
 	}
 	return text.String()
 }

@@ -86,13 +86,14 @@ func (s subject) replay(ctx context.Context, o Options, c counterexample) (spec.
 	figure := &spec.Figure{}
 	if len(stories) == 1 {
 		findings = stories[0].Findings.Against(c.Law)
-		figure.Sequence = abridge(stories[0].Moments, findings)
+		figure.Sequence = stories[0].Moments
+		if c.Law == spec.ProgramDeadlock && stories[0].DrawWaits != nil {
+			stories[0].DrawWaits(figure)
+		}
+		figure.Sequence = abridge(figure.Sequence, findings)
 	} else if stories[0].Result != nil && stories[1].Result != nil {
 		findings = systems[0].(*threads.System).Differ(systems[1].(*threads.System))
 		figure.Sequence = contrast(stories[0].Moments, stories[1].Moments)
-	}
-	if c.Law == spec.ProgramDeadlock {
-		figure.Waits = stories[0].Waits
 	}
 	if len(findings) == 0 {
 		return spec.Result{Law: c.Law, Verdict: spec.Inconclusive, Evidence: spec.Observed,

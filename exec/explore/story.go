@@ -40,7 +40,7 @@ func abridge(moments []spec.Moment, findings spec.Findings) []spec.Moment {
 		gap := slices.Index(kept[i:], true)
 		if gap > 1 {
 			label := fmt.Sprintf("rank %d and others take %s, not shown", moments[i].Rank, words.Count(gap, "step"))
-			story = append(story, spec.Moment{Rank: moments[i].Rank, Label: label})
+			story = append(story, spec.Moment{Rank: moments[i].Rank, Label: label, Kind: spec.MomentGap})
 		} else {
 			story = append(story, moments[i])
 		}

@@ -89,7 +89,9 @@ func (w *world) moment(m move) spec.Moment {
 	case earlyTimeout:
 		return w.momentAt(m.actor, name+" times out early"+w.effects(m, "it"))
 	case crash:
-		return w.momentAt(m.actor, name+" crashes")
+		moment := w.momentAt(m.actor, name+" crashes")
+		moment.Kind = spec.MomentCrash
+		return moment
 	}
 	from := w.links[m.link].from
 	label := fmt.Sprintf("%s → %s: %s", w.names.Name(from), name, words.Clip(w.events[m.event].body, bodyShown))
@@ -106,6 +108,9 @@ func (w *world) moment(m move) spec.Moment {
 		label += " arrives" + w.effects(m, name)
 	}
 	moment := w.momentAt(from, label)
+	if m.kind == lose || m.kind == drop {
+		moment.Kind = spec.MomentLost
+	}
 	moment.To = new(w.names.Rank(m.actor))
 	moment.ToCaller = words.Clip(w.names.CallerName(m.actor), 20)
 	return moment
@@ -207,7 +212,7 @@ func abridge(moments []spec.Moment, findings spec.Findings) (story []spec.Moment
 				name = fmt.Sprint("rank ", moment.Rank)
 			}
 			label := fmt.Sprintf("%s and others take %s, not shown", name, words.Count(gap, "step"))
-			moment = spec.Moment{Rank: moment.Rank, Caller: moment.Caller, Label: label}
+			moment = spec.Moment{Rank: moment.Rank, Caller: moment.Caller, Label: label, Kind: spec.MomentGap}
 		}
 		story = append(story, moment)
 		i += max(1, gap)

@@ -10,15 +10,20 @@ import (
 )
 
 const (
-	wholeTraceEvents = 40 // a trace up to this long is drawn whole
-	faultsDrawn      = 8
+	wholeTraceEvents = 40 // a trace up to this long is drawn whole, and an excerpt aims for no more
+	faultsDrawn      = 20
+	placesKept       = 8
 	neighboursDrawn  = 4 // on each side of a fault, in its rank's own order
 )
 
-// Sequence draws the events at fault among their neighbours.
-func (l *Ledger) Sequence(faults ...Ref) []spec.Moment {
-	faults = faults[:min(len(faults), faultsDrawn)]
-	shown := l.neighbourhood(faults)
+// Figure draws some events among their neighbours, and marks each event in the picture that is among faults.
+func (l *Ledger) Figure(around, faults []Ref) *spec.Figure {
+	l = l.withChangedMessages()
+	around = around[:min(len(around), faultsDrawn)]
+	shown := l.neighbourhood(around, neighboursDrawn)
+	for reach := neighboursDrawn - 1; reach >= 0 && len(shown) > wholeTraceEvents; reach-- {
+		shown = l.neighbourhood(around, reach)
+	}
 	depths, cycle := l.Causality()
 	switch timed := !slices.ContainsFunc(shown, func(ref Ref) bool { return !l.At(ref).HasBegin || !l.At(ref).HasEnd }); {
 	case timed:
@@ -28,15 +33,64 @@ func (l *Ledger) Sequence(faults ...Ref) []spec.Moment {
 	case cycle == nil:
 		slices.SortStableFunc(shown, func(a, b Ref) int { return cmp.Compare(depths[a], depths[b]) })
 	}
-	moments := make([]spec.Moment, len(shown))
-	for i, ref := range shown {
-		e := *l.At(ref)
-		moments[i] = spec.Moment{Rank: e.Rank, Label: l.Describe(ref) + Times(e.Span), Fault: slices.Contains(faults, ref)}
-		if e.Action == model.Send {
-			moments[i].To = &e.Peer
+	figure := &spec.Figure{OmittedMoments: len(l.Events) - len(shown)}
+	for _, ref := range shown {
+		moment := l.moment(ref)
+		moment.Fault = slices.Contains(faults, ref)
+		figure.Sequence = append(figure.Sequence, moment)
+	}
+	return figure
+}
+
+func (l *Ledger) moment(ref Ref) spec.Moment {
+	e := *l.At(ref)
+	moment := spec.Moment{Rank: e.Rank, Label: l.Describe(ref) + Times(e.Span), Line: e.Line}
+	moment.Begin, moment.End = Ends(e.Span)
+	if e.Action == model.Send {
+		moment.To = &e.Peer
+		if !l.arrives(ref) {
+			moment.Kind = spec.MomentLost
 		}
 	}
-	return moments
+	return moment
+}
+
+// withChangedMessages returns a copy that also pairs each send and receive that are unmatched and in the same place
+// on their link. They are one message, whose content has changed.
+func (l *Ledger) withChangedMessages() *Ledger {
+	paired := *l
+	paired.Partner = slices.Clone(l.Partner)
+	for _, link := range l.Links {
+		for i, send := range link.Sends[:min(len(link.Sends), len(link.Receives))] {
+			if l.Partner[send] == None && l.Partner[link.Receives[i]] == None {
+				paired.join(send, link.Receives[i])
+			}
+		}
+	}
+	return &paired
+}
+
+// arrives reports whether a send has a receive.
+func (l *Ledger) arrives(send Ref) bool {
+	if l.Partner[send] != None {
+		return true
+	}
+	sent := l.At(send)
+	return slices.ContainsFunc(l.Strays, func(ref Ref) bool { // strays are on no link
+		e := l.At(ref)
+		return e.Action == model.Receive && e.Rank == sent.Peer && e.Peer == sent.Rank && e.Round == sent.Round
+	})
+}
+
+// Ends returns the ends of a span that are known.
+func Ends(s model.Span) (begin, end *int64) {
+	if s.HasBegin {
+		begin = &s.Begin
+	}
+	if s.HasEnd {
+		end = &s.End
+	}
+	return begin, end
 }
 
 // instant places a span by the end that bounds what a rank can know: when it gives, or when it has got.
@@ -49,7 +103,7 @@ func (l *Ledger) instant(ref Ref) int64 {
 
 // neighbourhood returns, in the trace's order, what the ranks at fault did just before and after, and
 // the other end of each message among that.
-func (l *Ledger) neighbourhood(faults []Ref) []Ref {
+func (l *Ledger) neighbourhood(faults []Ref, reach int) []Ref {
 	shown := slices.Clone(faults)
 	if len(l.Events) <= wholeTraceEvents {
 		for ref := range Ref(len(l.Events)) {
@@ -59,7 +113,7 @@ func (l *Ledger) neighbourhood(faults []Ref) []Ref {
 	for _, fault := range faults {
 		if log := l.logs[l.At(fault).Rank]; log != nil {
 			at, _ := slices.BinarySearch(log.Events, fault)
-			shown = append(shown, log.Events[max(at-neighboursDrawn, 0):min(at+neighboursDrawn+1, len(log.Events))]...)
+			shown = append(shown, log.Events[max(at-reach, 0):min(at+reach+1, len(log.Events))]...)
 		}
 	}
 	for _, ref := range shown {
@@ -87,7 +141,7 @@ func Times(s model.Span) string {
 // Places says where the first few of some events are.
 func (l *Ledger) Places(events ...Ref) []spec.Place {
 	var places []spec.Place
-	for _, ref := range events[:min(len(events), faultsDrawn)] {
+	for _, ref := range events[:min(len(events), placesKept)] {
 		places = append(places, spec.Place{Rank: l.At(ref).Rank, Event: new(int(ref)), Line: l.At(ref).Line})
 	}
 	return places

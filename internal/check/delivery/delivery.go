@@ -49,13 +49,13 @@ type checker struct {
 	losses map[castlog.CastID][]spec.Law
 	// position is each event's place in an order that keeps causes first. Events on or after a cycle are last.
 	position []int32
-	drawn    map[spec.Law]bool
+	drawn    map[spec.Law][]account
 }
 
 func newChecker(ctx context.Context, log *castlog.Log, found *check.Found) *checker {
 	return &checker{
 		index: newIndex(log), ctx: ctx, found: found,
-		losses: map[castlog.CastID][]spec.Law{}, drawn: map[spec.Law]bool{},
+		losses: map[castlog.CastID][]spec.Law{}, drawn: map[spec.Law][]account{},
 	}
 }
 
@@ -103,9 +103,9 @@ func (c *checker) report(finding spec.Finding, explain func() account) {
 			shown.Ranks = append(shown.Ranks, c.Rank(p))
 		}
 	}
-	if !finding.Unsure && !c.drawn[finding.Law] {
-		c.drawn[finding.Law] = true
-		c.found.Draw(finding.Law, func() *spec.Figure { return c.figure(*told) })
+	if !finding.Unsure {
+		c.drawn[finding.Law] = append(c.drawn[finding.Law], *told)
+		c.found.Draw(finding.Law, func() *spec.Figure { return c.figure(c.drawn[finding.Law]) })
 	}
 }
 

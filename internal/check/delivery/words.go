@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/castlog"
+	"github.com/tilecheck/tilecheck/internal/ledger"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
@@ -150,22 +151,30 @@ func (x *index) precedes(cause, effect castlog.Ref) bool {
 	return first.Action == castlog.Cast
 }
 
-// figure draws the events of an account, causes first.
-func (c *checker) figure(told account) *spec.Figure {
-	refs := firstDistinct(slices.Concat(told.faults, told.causes), eventsDrawn)
-	var figure spec.Figure
+// figure draws the events of some accounts, causes first.
+func (c *checker) figure(accounts []account) *spec.Figure {
+	var faults, causes []castlog.Ref
+	for _, told := range accounts {
+		faults = append(faults, told.faults...)
+		causes = append(causes, told.causes...)
+	}
+	refs := firstDistinct(slices.Concat(faults, causes), eventsDrawn)
+	figure := spec.Figure{OmittedMoments: len(c.Events) - len(refs)}
 	for _, ref := range c.causesFirst(refs) {
 		e := c.Events[ref]
-		moment := spec.Moment{Rank: c.Rank(e.Process), Label: c.tellAt(ref), Fault: slices.Contains(told.faults, ref)}
+		moment := spec.Moment{Rank: c.Rank(e.Process), Label: c.tellAt(ref), Fault: slices.Contains(faults, ref), Line: int(e.Line)}
 		moment.Caller = words.Clip(c.CallerName(e.Process), 20)
+		if len(c.Spans) > 0 {
+			moment.Begin, moment.End = ledger.Ends(c.Spans[ref])
+		}
 		if e.Action == castlog.Send {
 			moment.To = new(c.Rank(e.Peer))
 			moment.ToCaller = words.Clip(c.CallerName(e.Peer), 20)
 		}
 		figure.Sequence = append(figure.Sequence, moment)
 	}
-	if told.history != nil {
-		figure.History = told.history()
+	if history := accounts[0].history; history != nil {
+		figure.History = history()
 	}
 	return &figure
 }

@@ -69,7 +69,7 @@ func (c *checker) check() ProgramReport {
 	if c.ctx.Err() != nil {
 		return c.interrupted()
 	}
-	report := ProgramReport{Waits: stuck.waits}
+	report := ProgramReport{deadlock: stuck.figure}
 	order := newHappensBefore(c.scheduler)
 	choice := c.findChoice(order)
 	var contended *connection
@@ -103,7 +103,7 @@ func (c *checker) check() ProgramReport {
 	case c.ctx.Err() != nil:
 		return c.interrupted()
 	case choice != "":
-		return ProgramReport{Findings: c.undecided(choice), Waits: stuck.waits}
+		return ProgramReport{Findings: c.undecided(choice), deadlock: stuck.figure}
 	case !c.finished():
 		c.withhold("not-judged", "not judged, since the program does not finish", undecidedIfStuck)
 	case raced:

@@ -54,6 +54,8 @@ type ProgramReport struct {
 	LeastBuffer *int
 	// Waits is the heart of a deadlock.
 	Waits []spec.Wait
+
+	deadlock spec.Figure
 }
 
 // Check runs [Checks]. Once ctx is done it cannot tell.
@@ -69,7 +71,7 @@ func Run(ctx context.Context, p *program.Program, assume Assumptions) (ProgramRe
 	outcome, err := Check(ctx, p, assume)
 	report := ProgramReport{Findings: outcome.Findings, LeastBuffer: outcome.LeastBuffer}
 	if deadlock := outcome.Figure(spec.ProgramDeadlock); deadlock != nil {
-		report.Waits = deadlock.Waits
+		report.Waits = slices.DeleteFunc(deadlock.Waits, func(w spec.Wait) bool { return w.Bystander })
 	}
 	return report, err
 }
@@ -181,6 +183,6 @@ func checkSteps(ctx context.Context, s Subject, found *check.Found) error {
 	for _, law := range stepLaws(s) {
 		found.Draw(law, func() *spec.Figure { return c.figure(findings.Against(law)) })
 	}
-	found.Draw(spec.ProgramDeadlock, func() *spec.Figure { return &spec.Figure{Waits: report.Waits} })
+	found.Draw(spec.ProgramDeadlock, func() *spec.Figure { return &report.deadlock })
 	return nil
 }

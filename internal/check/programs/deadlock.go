@@ -12,10 +12,10 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-// deadlock is why a program cannot go on. Threads that merely wait for those at fault are left out.
+// deadlock is why a program cannot go on. Threads that merely wait for those at fault are only in its figure.
 type deadlock struct {
 	findings spec.Findings
-	waits    []spec.Wait
+	figure   spec.Figure
 }
 
 // wait is what one thread waits for.
@@ -127,27 +127,39 @@ func (r *scheduler) explainDeadlock() deadlock {
 		return []*thread{waitOf[t].on}
 	}
 	var stuck deadlock
+	inCause := map[*thread]bool{}
 	for cause := range waits.Causes(r.unfinished, waitsFor) {
+		for _, t := range cause.Nodes {
+			inCause[t] = true
+		}
 		if cause.Cycle {
 			r.addCycle(&stuck, cause.Nodes, waitOf)
 		} else {
 			r.addDeadEnd(&stuck, cause.Nodes[0], waitOf[cause.Nodes[0]])
 		}
 	}
+	for t := range r.unfinished {
+		if !inCause[t] {
+			r.draw(&stuck, t, waitOf[t], true)
+		}
+	}
 	return stuck
 }
 
 // draw adds a wait to the figure of a deadlock.
-func (r *scheduler) draw(stuck *deadlock, t *thread, w wait) {
-	if len(stuck.waits) < waitsShown {
-		label := strings.TrimPrefix(r.where(t.at()), fmt.Sprintf("rank %d ", r.rank(t.rank))) + " " + w.what
-		stuck.waits = append(stuck.waits, spec.Wait{Rank: r.rank(t.rank), For: r.rank(w.peer), Label: label})
+func (r *scheduler) draw(stuck *deadlock, t *thread, w wait, bystander bool) {
+	if len(stuck.figure.Waits) == waitsShown {
+		stuck.figure.OmittedWaits++
+		return
 	}
+	label := strings.TrimPrefix(r.where(t.at()), fmt.Sprintf("rank %d ", r.rank(t.rank))) + " " + w.what
+	stuck.figure.Waits = append(stuck.figure.Waits,
+		spec.Wait{Rank: r.rank(t.rank), For: r.rank(w.peer), Label: label, Bystander: bystander})
 }
 
 func (r *scheduler) addDeadEnd(stuck *deadlock, t *thread, w wait) {
 	w.what += ", " + w.why
-	r.draw(stuck, t, w)
+	r.draw(stuck, t, w, false)
 	ranks := slices.Compact([]model.Rank{r.rank(t.rank), r.rank(w.peer)})
 	check.Add(&stuck.findings, spec.Finding{Law: spec.ProgramDeadlock, Kind: w.kind, Ranks: ranks},
 		func(f *spec.Finding) string { return r.cite(f, t.at()) + " " + w.what })
@@ -157,7 +169,7 @@ func (r *scheduler) addCycle(stuck *deadlock, cycle []*thread, waitOf map[*threa
 	var steps []stepNo
 	for _, t := range cycle {
 		steps = append(steps, t.at())
-		r.draw(stuck, t, waitOf[t])
+		r.draw(stuck, t, waitOf[t], false)
 	}
 	told := cycle
 	if len(cycle) > stepsShown {

@@ -20,18 +20,25 @@ func (c *checker) figure(findings spec.Findings) *spec.Figure {
 		return nil
 	}
 	finding := findings[0]
-	atFault := c.stepsAt(finding.Places)
+	var atFault []stepNo
+	for _, f := range findings {
+		atFault = append(atFault, c.stepsAt(f.Places)...)
+	}
 	var moments []spec.Moment
-	for _, n := range c.leadingTo(atFault, finding.Ranks[0]) {
+	for _, n := range c.leadingTo(c.stepsAt(finding.Places), finding.Ranks[0]) {
 		moment := spec.Moment{
 			Rank: c.rank(c.owner[n].rank), Label: c.tell(n), Fault: slices.Contains(atFault, n),
 		}
 		if step := c.stepAt(n); step.Kind.HasTo() && step.Kind != program.Flush && step.Kind != program.Fence {
 			moment.To = new(c.rank(step.To))
 		}
+		if c.stepAt(n).Kind.Sends() && !slices.Contains(c.match, n) {
+			moment.Kind = spec.MomentLost
+		}
 		moments = append(moments, moment)
 	}
-	return &spec.Figure{Sequence: append(moments, spec.Moment{Rank: finding.Ranks[0], Label: finding.Message, Fault: true})}
+	last := spec.Moment{Rank: finding.Ranks[0], Label: finding.Message, Fault: true, Kind: spec.MomentFinding}
+	return &spec.Figure{Sequence: append(moments, last), OmittedMoments: len(c.ran) - len(moments)}
 }
 
 // leadingTo picks the steps to draw, in the order in which they ran: all of a short run, or else the nearest

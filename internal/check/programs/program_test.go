@@ -144,7 +144,8 @@ func TestProgramReports(t *testing.T) {
 		}
 		text += findingsText(name, report.Findings)
 		if len(report.Waits) > 0 {
-			text += fmt.Sprintf("  %d waits, from %v\n", len(report.Waits), report.Waits[0])
+			first := report.Waits[0]
+			text += fmt.Sprintf("  %d waits, from {%d %d %s}\n", len(report.Waits), first.Rank, first.For, first.Label)
 		}
 	}
 	sameAsFile(t, "program-reports.txt", text)

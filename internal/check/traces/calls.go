@@ -77,17 +77,11 @@ func (a *audit) blameSilence(rank model.Rank, round model.Round, more int, last 
 	if round+1 < a.Rounds {
 		failure += " or any after it"
 	}
-	a.findings.Add(spec.Finding{
-		Law: spec.TraceFinishOnce, Kind: "never", Ranks: []model.Rank{rank}, More: more,
-		Message: fmt.Sprintf("rank %d %s", rank, failure),
+	finding := spec.Finding{Law: spec.TraceFinishOnce, Kind: "never", Ranks: []model.Rank{rank}, More: more}
+	a.findings.AddFunc(finding, func() string {
+		sketch := a.sketches.of(finding.Law)
+		sketch.around = append(sketch.around, last...)
+		sketch.silences = append(sketch.silences, spec.Moment{Rank: rank, Label: failure, Fault: true})
+		return fmt.Sprintf("rank %d %s", rank, failure)
 	})
-	if a.figures[spec.TraceFinishOnce] == nil {
-		sequence := a.Sequence(last...)
-		for i := range sequence {
-			sequence[i].Fault = false
-		}
-		a.figures[spec.TraceFinishOnce] = &spec.Figure{
-			Sequence: append(sequence, spec.Moment{Rank: rank, Label: failure, Fault: true}),
-		}
-	}
 }

@@ -18,9 +18,9 @@ func auditLaws() []spec.Law {
 }
 
 // auditOf checks what a trace says happened, which needs no times. The group must be valid.
-// It also draws, for each law that is violated, the neighbourhood of the first fault.
+// It also draws, for each law that is violated, the neighbourhood of its faults.
 func auditOf(t model.Trace) (spec.Findings, map[spec.Law]*spec.Figure) {
-	a := audit{Ledger: ledger.New(t), figures: map[spec.Law]*spec.Figure{}}
+	a := audit{Ledger: ledger.New(t), sketches: sketches{}}
 	a.checkStrays()
 	for _, link := range a.Links {
 		a.checkLink(link)
@@ -47,25 +47,25 @@ func auditOf(t model.Trace) (spec.Findings, map[spec.Law]*spec.Figure) {
 		a.findings.Add(spec.Finding{Law: spec.TraceComplete, Kind: "nothing", Unsure: true, Breaks: auditLaws()[1:],
 			Message: "there is no live member or no round, so there is nothing to check"})
 	}
-	return a.findings, a.figures
+	return a.findings, a.figures()
 }
 
 type audit struct {
 	*ledger.Ledger
 	findings spec.Findings
-	figures  map[spec.Law]*spec.Figure
+	sketches sketches
 }
 
 // blame records a violation by some events, the first of them foremost.
 func (a *audit) blame(law spec.Law, kind spec.Kind, message func() string, events ...ledger.Ref) {
+	sketch := a.sketches.of(law)
+	sketch.faults = append(sketch.faults, events...)
 	check.Add(&a.findings, spec.Finding{Law: law, Kind: kind, Ranks: []model.Rank{a.At(events[0]).Rank}},
 		func(f *spec.Finding) string {
 			f.Places = a.Places(events...)
+			sketch.around = append(sketch.around, events...)
 			return message()
 		})
-	if a.figures[law] == nil {
-		a.figures[law] = &spec.Figure{Sequence: a.Sequence(events...)}
-	}
 }
 
 // blameEvent is blame with a message that goes on from what the event is.

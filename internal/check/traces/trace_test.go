@@ -155,7 +155,7 @@ func TestMissingEvidenceLeavesEveryTraceLawOpen(t *testing.T) {
 	}
 }
 
-func TestTraceFiguresMarkTheFirstFault(t *testing.T) {
+func TestTraceFiguresMarkEveryFault(t *testing.T) {
 	marked := func(trace model.Trace, law spec.Law) (labels []string) {
 		_, figures := traces.Audit(trace)
 		for _, m := range figures[law].Sequence {
@@ -165,11 +165,12 @@ func TestTraceFiguresMarkTheFirstFault(t *testing.T) {
 		}
 		return labels
 	}
-	if got := marked(withMessages("0 send 1 =5; 0 send 2 =6"), spec.TraceMessages); !slices.Equal(got, []string{"0 sends 5 to rank 1 in round 0"}) {
+	got := marked(withMessages("0 send 1 =5; 0 send 2 =6"), spec.TraceMessages)
+	if !slices.Equal(got, []string{"0 sends 5 to rank 1 in round 0", "0 sends 6 to rank 2 in round 0"}) {
 		t.Error(got)
 	}
 	silent := tracetest.Of(model.Broadcast, 3, 1, "0 start =1; 0 finish; 1 start")
-	if got := marked(silent, spec.TraceFinishOnce); !slices.Equal(got, []string{"1 never finishes round 0"}) {
+	if got := marked(silent, spec.TraceFinishOnce); !slices.Equal(got, []string{"1 never finishes round 0", "2 never finishes round 0"}) {
 		t.Error(got)
 	}
 	long := tracetest.Of(model.Broadcast, 1, 1, strings.Repeat("0 send 0; 0 receive 0;", 30)+"0 start =1")

@@ -63,6 +63,9 @@ func (p *Protocol) Tell(move search.Move) (moment spec.Moment, notable bool) {
 		if m.peer != p.caller {
 			moment.To = &p.ranks[m.peer]
 		}
+		if p.isDead(m.peer) {
+			moment.Kind = spec.MomentLost
+		}
 	case move.Action == receive:
 		m := unpack(move.Choice)
 		text = fmt.Sprintf("receives %s from %s%s", describe(m), p.name(m.peer), p.effect(at, m))

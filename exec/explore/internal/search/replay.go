@@ -25,6 +25,12 @@ func Replay(system System, run Run) (Story, error) {
 		}
 		moment, notable := system.Tell(move)
 		moment.Fault = move.Fault != NoFault
+		switch move.Fault {
+		case Drop:
+			moment.Kind = spec.MomentLost
+		case Crash:
+			moment.Kind = spec.MomentCrash
+		}
 		for _, finding := range system.Do(move) {
 			broken.Add(finding)
 			moment.Fault = true

@@ -55,7 +55,9 @@ type System interface {
 // Ending is the judgement of a final state.
 type Ending struct {
 	Findings spec.Findings
-	Waits    []spec.Wait
+	// DrawWaits, if set, adds the waits of a deadlock to a figure that has the whole run.
+	// The system must still be in that state.
+	DrawWaits func(*spec.Figure)
 	// Complete says that the run got to its proper end, so that the laws of results were checked.
 	Complete bool
 	// Result stands for the outputs, if they must be the same in every run that has one.

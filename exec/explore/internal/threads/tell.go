@@ -33,6 +33,9 @@ func (s *System) Tell(move search.Move) (moment spec.Moment, notable bool) {
 	if st.out != nil {
 		moment.To = new(s.rankOf(st.To))
 		moment.Label += fmt.Sprintf(" to rank %d%s", *moment.To, move.Fate())
+		if s.isDead(st.To) {
+			moment.Kind = spec.MomentLost
+		}
 	}
 	// The order of a rank's own steps is worth telling only where its threads could change it.
 	return moment, st.in != nil || st.out != nil || st.Kind != program.Nop && s.hasSiblings(st.thread)

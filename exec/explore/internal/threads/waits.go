@@ -132,10 +132,8 @@ func (s *System) findWaits(ending *search.Ending) {
 		if i < waitsTold {
 			parts = append(parts, s.Program.Where(w.st.id)+" waits "+s.describe(w))
 		}
-		if w.peer != program.Any {
-			ending.Waits = append(ending.Waits, spec.Wait{Rank: rank, For: s.rankOf(w.peer), Label: "waits " + s.describe(w)})
-		}
 	}
+	ending.DrawWaits = func(figure *spec.Figure) { s.drawWaits(figure, cause) }
 	if len(cause) > waitsTold {
 		parts = append(parts, "and so on round a cycle of "+words.Count(len(cause), "wait"))
 	}
@@ -145,6 +143,46 @@ func (s *System) findWaits(ending *search.Ending) {
 	}
 	finding.Message = strings.Join(parts, "; ")
 	ending.Findings.Add(finding)
+}
+
+// drawWaits gives a figure the waits of a cause, and then those of the other threads that are stuck.
+func (s *System) drawWaits(figure *spec.Figure, cause []wait) {
+	inCause := map[threadID]bool{}
+	draw := func(w wait, bystander bool) {
+		switch {
+		case w.peer == program.Any:
+		case len(figure.Waits) == waitsDrawn:
+			figure.OmittedWaits++
+		default:
+			figure.Waits = append(figure.Waits, spec.Wait{
+				Rank: s.rankOf(w.st.id.Rank), For: s.rankOf(w.peer), Label: "waits " + s.describe(w),
+				Crashed: s.isDead(w.peer), Bystander: bystander,
+			})
+		}
+	}
+	for _, w := range cause {
+		inCause[w.st.thread] = true
+		draw(w, false)
+	}
+	for t := range threadID(len(s.threads)) {
+		if s.isStuck(t) && !inCause[t] {
+			w := s.waitOf(t)
+			draw(w, w.on != nobody)
+		}
+		if s.isStuck(t) && s.isStalled(t) && !s.hasSiblings(t) {
+			markLastSendLost(figure.Sequence, s.rankOf(s.threads[t].rank))
+		}
+	}
+}
+
+// markLastSendLost is for a rank whose offer of a message is never taken.
+func markLastSendLost(moments []spec.Moment, rank model.Rank) {
+	for i, moment := range slices.Backward(moments) {
+		if moment.Rank == rank && moment.To != nil {
+			moments[i].Kind = spec.MomentLost
+			return
+		}
+	}
 }
 
 // causeOf returns the waits at the end of the chain that starts at a stuck thread.
