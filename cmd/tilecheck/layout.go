@@ -41,17 +41,17 @@ An expression is SHAPE:STRIDE, or one of these with expressions for A and B:
 	}
 	l.tileFlags.register(cmd)
 	l.output.register(cmd)
-	cmd.Flags().StringVar(&l.format, "format", "text", "the `FORMAT`: text or json")
+	cmd.Flags().StringVar(&l.format, "format", "text", "the `FORMAT`: text, json or html")
 	cmd.Flags().StringVar(&l.expect, "expect", "", "judge a claimed answer, a `LAYOUT` or a coordinate: exit 1 if it is wrong")
 	root.AddCommand(cmd)
 }
 
 func (l *layoutCommand) run(args []string) error {
 	write := map[string]func(render.Layout, io.Writer) error{
-		"text": render.Layout.WriteText, "json": render.Layout.WriteJSON,
+		"text": render.Layout.WriteText, "json": render.Layout.WriteJSON, "html": render.Layout.WriteHTML,
 	}[strings.ToLower(l.format)]
 	if write == nil {
-		return fmt.Errorf("--format: %.40q is not text or json", l.format)
+		return fmt.Errorf("--format: %.40q is not text, json or html", l.format)
 	}
 	if l.given() == (len(args) > 0) {
 		return errors.New("layout needs one of an expression, such as '(4,2):(1,8)', --tile and --mesh")
@@ -108,6 +108,8 @@ func (l *layoutCommand) judge(expression string, described render.Layout, refusa
 			return described, refusal
 		}
 		described.Notes = []string{refusal.Error()}
+		call, _ := geometry.PlainCall(expression) // no other claim is judged
+		described.Refused = &call
 	}
 	if err != nil {
 		return described, fmt.Errorf("--expect: %w", err)

@@ -12,7 +12,6 @@ import (
 	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/formats/schedulefile"
 	"github.com/tilecheck/tilecheck/internal/render"
-	"github.com/tilecheck/tilecheck/internal/render/figure"
 	"github.com/tilecheck/tilecheck/model"
 )
 
@@ -47,7 +46,7 @@ func init() {
 
 func (p *planCommand) run() error {
 	write := map[string]func(render.Plan, io.Writer) error{
-		"text": render.Plan.WriteText, "json": writeScheduleFile, "dot": render.Plan.WriteDOT, "html": writePlanPage,
+		"text": render.Plan.WriteText, "json": writeScheduleFile, "dot": render.Plan.WriteDOT, "html": render.Plan.WriteHTML,
 	}[strings.ToLower(p.format)]
 	if write == nil {
 		return fmt.Errorf("--format: %.40q is not text, json, dot or html", p.format)
@@ -72,10 +71,6 @@ func (p *planCommand) run() error {
 		defer startProgress("writing")()
 	}
 	return p.write(func(w io.Writer) error { return write(plan, w) })
-}
-
-func writePlanPage(plan render.Plan, w io.Writer) error {
-	return plan.WriteHTML(w, figure.Plan(plan))
 }
 
 func writeScheduleFile(plan render.Plan, w io.Writer) error {

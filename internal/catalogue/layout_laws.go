@@ -10,6 +10,7 @@ import (
 
 	"github.com/tilecheck/tilecheck/gen"
 	"github.com/tilecheck/tilecheck/internal/check/geometry"
+	"github.com/tilecheck/tilecheck/internal/render/figure"
 	"github.com/tilecheck/tilecheck/internal/sweep"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
@@ -46,6 +47,10 @@ func LayoutAlgebraLaws(ops ...layout.Op) sweep.Property[LayoutCall] {
 	return sweep.Property[LayoutCall]{
 		Laws:  append(slices.Compact(laws), spec.LayoutAnswers),
 		Check: checkLayoutCall,
+		Figure: func(_ spec.Law, c LayoutCall) *spec.Figure {
+			answer, _ := layout.Apply(c.Call) // a refusal is pictured without an answer
+			return figure.LayoutCall(c.Call, answer)
+		},
 		Smaller: func(c LayoutCall) iter.Seq[LayoutCall] {
 			return mapped(gen.SmallerLayoutCalls(c.Call), func(call layout.Call) LayoutCall { return LayoutCall{call} })
 		},

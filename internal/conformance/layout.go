@@ -64,8 +64,8 @@ func layoutMeasures(r Request) (size, modes, strides int) {
 	return size, modes, strides
 }
 
-func (j judge) layout(r Request, reply *adapter.Reply) spec.Findings {
-	var got layout.Answer
+// readLayoutAnswer leaves its complaints in the reply.
+func readLayoutAnswer(r Request, reply *adapter.Reply) (got layout.Answer) {
 	offsets, result := reply.Get("offsets"), reply.Get("result")
 	if offsets.Given() {
 		got.Offsets = adapter.ListOf(reply, offsets, reply.Whole)
@@ -80,6 +80,11 @@ func (j judge) layout(r Request, reply *adapter.Reply) spec.Findings {
 			reply.Complain(result, "a layout, a coordinate or a number")
 		}
 	}
+	return got
+}
+
+func (j judge) layout(r Request, reply *adapter.Reply) spec.Findings {
+	got := readLayoutAnswer(r, reply)
 	if findings := geometry.LayoutAnswer(r.call(), got); len(findings) > 0 || j.level != Exact {
 		return findings
 	}

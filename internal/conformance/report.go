@@ -134,6 +134,9 @@ func (s *session) faultResult(f fault) spec.Result {
 	if f.law.Family() == "cast" {
 		result.Figure = figure.Schedule(readSchedule(f.Reply, f.Request.Group()), findings)
 	}
+	if f.law.Family() == "layout" && f.Reply != nil {
+		result.Figure = figure.LayoutCall(f.Request.call(), readLayoutAnswer(f.Request, f.Reply))
+	}
 	if f.Request.Type == "program" && f.law.Family() != "conform" {
 		if _, draw := s.checkProgram(f.Request, f.Reply); draw != nil {
 			result.Figure = draw(f.law)

@@ -1,6 +1,9 @@
 package render
 
-import "math"
+import (
+	"math"
+	"slices"
+)
 
 // point is a place on a canvas, or the way from one place to another. Y grows downwards.
 type point struct{ x, y float64 }
@@ -10,6 +13,11 @@ func (p point) minus(q point) point   { return point{p.x - q.x, p.y - q.y} }
 func (p point) times(k float64) point { return point{p.x * k, p.y * k} }
 func (p point) length() float64       { return math.Hypot(p.x, p.y) }
 func (p point) unit() point           { return p.times(1 / max(p.length(), 1e-9)) }
+
+// towards is the point at a distance from p on the way to q.
+func (p point) towards(q point, distance float64) point {
+	return p.plus(q.minus(p).unit().times(distance))
+}
 
 // left turns a direction a quarter of the way round, anticlockwise.
 func (p point) left() point { return point{p.y, -p.x} }
@@ -71,9 +79,9 @@ func bowed(from, to point, bulge float64) curve {
 }
 
 // loop leaves the top of a box and comes back to it.
-func loop(centre, half point, extra float64) curve {
+func loop(centre, half point) curve {
 	start, end := centre.plus(point{-12, -half.y}), centre.plus(point{12, -half.y})
-	return curve{start, start.plus(point{-20, -36 - extra}), end.plus(point{20, -36 - extra}), end}
+	return curve{start, start.plus(point{-20, -36}), end.plus(point{20, -36}), end}
 }
 
 // at is the point at t, from 0 at the start to 1 at the end.
@@ -82,15 +90,9 @@ func (k curve) at(t float64) point {
 	return k[0].times(u * u * u).plus(k[1].times(3 * u * u * t)).plus(k[2].times(3 * u * t * t)).plus(k[3].times(t * t * t))
 }
 
-// tagPlace is near the head of a long curve, where those that leave one cell together have parted.
-func (k curve) tagPlace() point {
-	length := k[3].minus(k[0]).length()
-	return k.shaft().at(max(0.5, 1-math.Sqrt(12/max(length, 12))))
-}
-
 // shaft is the curve without the end that an arrow's head covers.
 func (k curve) shaft() curve {
-	head := k[3].minus(k[2]).unit().times(9)
+	head := k[3].minus(k[2]).unit().times(headLength)
 	return curve{k[0], k[1], k[2].minus(head), k[3].minus(head)}
 }
 
@@ -98,19 +100,39 @@ func (k curve) shaft() curve {
 func (c *canvas) arrow(class string, k curve) {
 	c.cover(k[0], point{})
 	c.cover(k.at(0.5), point{6, 6})
-	c.cover(k[3], point{4, 4})
-	tip, k := k[3], k.shaft()
-	neck, wing := k[3], tip.minus(k[3]).unit().left().times(4)
-	a, b := neck.plus(wing), neck.minus(wing)
-	c.add(`<g class="arrow %v"><path d="M%v %vC%v %v %v %v %v %v"/><polygon points="%v,%v %v,%v %v,%v"/></g>`,
-		class, k[0].x, k[0].y, k[1].x, k[1].y, k[2].x, k[2].y, neck.x, neck.y,
-		tip.x, tip.y, a.x, a.y, b.x, b.y)
+	shaft := k.shaft()
+	c.add(`<g class="arrow %v"><path d="M%v %vC%v %v %v %v %v %v"/>`,
+		class, shaft[0].x, shaft[0].y, shaft[1].x, shaft[1].y, shaft[2].x, shaft[2].y, shaft[3].x, shaft[3].y)
+	c.head(shaft[3], k[3])
+	c.add(`</g>`)
 }
 
-// tag writes a short text, such as a step's number, on top of a line.
-func (c *canvas) tag(class string, centre point, text string) {
-	c.box("tag "+class, centre, point{3.3*float64(cells(text)) + 4, 7.5})
-	c.label("small "+class, centre, text)
+// wire draws an arrow through some points, with its corners rounded.
+func (c *canvas) wire(class string, points ...point) {
+	const radius = 5
+	points = slices.Compact(points)
+	last := len(points) - 1
+	c.add(`<g class="arrow %v"><path d="M%v %v`, class, points[0].x, points[0].y)
+	for i := 1; i < last; i++ {
+		corner := points[i]
+		before := corner.towards(points[i-1], radius)
+		after := corner.towards(points[i+1], radius)
+		c.cover(corner, point{2, 2})
+		c.add(`L%v %vQ%v %v %v %v`, before.x, before.y, corner.x, corner.y, after.x, after.y)
+	}
+	neck := points[last].towards(points[last-1], headLength)
+	c.add(`L%v %v"/>`, neck.x, neck.y)
+	c.head(neck, points[last])
+	c.add(`</g>`)
+}
+
+const headLength = 8
+
+func (c *canvas) head(neck, tip point) {
+	wing := tip.minus(neck).unit().left().times(4)
+	a, b := neck.plus(wing), neck.minus(wing)
+	c.cover(tip, point{4, 4})
+	c.add(`<polygon points="%v,%v %v,%v %v,%v"/>`, tip.x, tip.y, a.x, a.y, b.x, b.y)
 }
 
 // edge is where the way from a box's centre towards a point leaves the box.
@@ -119,12 +141,25 @@ func edge(centre, half, towards point) point {
 	return centre.plus(way.times(1 / max(math.Abs(way.x)/half.x, math.Abs(way.y)/half.y, 1e-9)))
 }
 
-// drawing adds a canvas to a page. It shrinks a little to fit a narrow window, and then scrolls.
+const (
+	drawingMargin = 4
+	// leastScale is how far a drawing shrinks to fit a window before it scrolls. Its text stays above 10 pixels.
+	leastScale = 0.85
+)
+
+func (c *canvas) size() point {
+	return c.high.minus(c.low).plus(point{2 * drawingMargin, 2 * drawingMargin})
+}
+
+// leastWidth is the narrowest window that shows all of a drawing.
+func (c *canvas) leastWidth() float64 { return leastScale * c.size().x }
+
+// drawing adds a canvas to a page.
 func (m *markup) drawing(c *canvas, description string) {
-	const margin = 6
-	size := c.high.minus(c.low).plus(point{2 * margin, 2 * margin})
-	m.add(`<div class="drawing"><svg role="img" aria-label="%v" viewBox="%v %v %v %v" style="width:%vpx;min-width:%vpx">`,
-		description, c.low.x-margin, c.low.y-margin, size.x, size.y, size.x, 0.62*size.x)
+	size := c.size()
+	m.scroller(c.leastWidth(), description)
+	m.add(`<svg role="img" aria-label="%v" viewBox="%v %v %v %v" style="--width:%vpx;min-width:%vpx">`,
+		description, c.low.x-drawingMargin, c.low.y-drawingMargin, size.x, size.y, size.x, c.leastWidth())
 	m.add("%v</svg></div>\n", c.escaped())
 }
 

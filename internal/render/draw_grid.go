@@ -3,8 +3,6 @@ package render
 import (
 	"cmp"
 	"fmt"
-	"maps"
-	"math"
 	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/words"
@@ -14,8 +12,9 @@ import (
 
 // A stored figure may come from anywhere, so what is drawn of it is bounded here.
 const (
-	maxGridCells  = 256
-	maxGridArrows = 400
+	maxGridCells    = 256
+	maxGridArrows   = 400
+	maxCloseUpRanks = 32
 	// maxNumberedArrows is how many steps can all have their numbers shown. Faulty ones always do.
 	maxNumberedArrows = 24
 )
@@ -43,100 +42,147 @@ func styleOf(mark spec.Mark) markStyle {
 	return markStyle{}
 }
 
-// gridDrawing places a grid's cells on a canvas.
-type gridDrawing struct {
-	canvas
-	half, pitch    point
-	centres        map[model.Rank]point
-	marks          map[model.Rank]spec.Mark
-	oneRow, tagged bool
-}
-
 func (m *markup) grid(grid *spec.Grid) {
-	shown := grid.Cells[:min(len(grid.Cells), maxGridCells)]
-	if len(shown) == 0 {
+	cells := atMost(grid.Cells, maxGridCells)
+	if len(cells) == 0 {
 		return
 	}
-	d := gridDrawing{half: point{30, 22}, centres: map[model.Rank]point{}, marks: map[model.Rank]spec.Mark{}}
-	for _, cell := range shown {
-		d.half.x = max(d.half.x, textWidth(fmt.Sprint(cell.Rank))*0.55+8)
-	}
-	d.pitch = d.half.times(2).plus(point{54, 50})
-	d.cells(shown)
-	drawn := d.arrows(grid.Arrows[:min(len(grid.Arrows), maxGridArrows)], grid.Op)
-
-	members := len(slices.DeleteFunc(slices.Clone(shown), func(cell spec.Cell) bool { return cell.Row < 0 }))
-	caption := fmt.Sprintf("The %s has %s and %s.", cmp.Or(grid.Op, model.Broadcast),
-		words.Count(grid.Members, "member"), words.Count(grid.Steps, "step"))
-	if members < grid.Members || drawn < grid.Steps {
-		caption += fmt.Sprintf(" Drawn: %s, and %s between them; steps to the others are not.",
-			words.Count(members, "member"), words.Count(drawn, "step"))
-	}
-	if d.tagged {
-		caption += " An arrow's number is its step's place in the list."
-	}
+	arrows := atMost(grid.Arrows, maxGridArrows)
+	whole := drawGrid(cells, arrows, grid.Op)
+	caption := gridCaption(grid, whole)
 	m.add(`<figure class="grid">`)
-	m.drawing(&d.canvas, caption)
-	m.add(`<figcaption>`)
-	for _, style := range markStyles {
-		if slices.ContainsFunc(shown, func(cell spec.Cell) bool { return cell.Mark == style.mark }) {
-			meaning := style.outward
-			if grid.Op.Inward() {
-				meaning = style.inward
-			}
-			m.add(`<span class="key"><b class="%v">%v</b> %v</span> `, style.mark, style.word, meaning)
+	if part := drawFaults(cells, arrows, grid.Op); part != nil {
+		var closeUp markup
+		closeUp.drawing(&part.canvas, "The ranks at fault and their peers")
+		if slices.ContainsFunc(cells, func(cell spec.Cell) bool { return part.beyond(cell) > 0 }) {
+			closeUp.add(`<p class="aside">+n counts the steps of a rank that lead on out of the close-up.</p>`)
 		}
+		m.closeUp(whole.leastWidth(), &closeUp)
 	}
-	if slices.ContainsFunc(shown, func(cell spec.Cell) bool { return cell.Entry && cell.Mark != "" }) {
-		m.add(`<span class="key"><b class="entry">ring</b> the root</span> `)
-	}
+	m.drawing(&whole.canvas, caption)
+	m.add(`<figcaption>`)
+	m.gridKey(cells, grid.Op)
 	m.add("<span class=\"caption\">%v</span></figcaption></figure>\n", caption)
 }
 
-// spread gives each row or column that is drawn a position, and leaves a gap where some are left out.
-func spread(numbers []int, pitch float64) (positions map[int]float64, gaps []float64) {
-	const gap = 28
-	positions, at := map[int]float64{}, 0.0
-	numbers = slices.Compact(slices.Sorted(slices.Values(numbers)))
-	for i, number := range numbers {
-		if i > 0 && numbers[i-1] >= 0 && number != numbers[i-1]+1 {
-			gaps, at = append(gaps, at+(gap-pitch)/2), at+gap
-		}
-		positions[number], at = at, at+pitch
+func gridCaption(grid *spec.Grid, d *gridDrawing) string {
+	caption := fmt.Sprintf("The %s has %s and %s.", cmp.Or(grid.Op, model.Broadcast),
+		words.Count(grid.Members, "member"), words.Count(grid.Steps, "step"))
+	if d.members < grid.Members || len(d.wires) < grid.Steps {
+		caption += fmt.Sprintf(" Drawn: %s, and %s between them.", words.Count(d.members, "member"), words.Count(len(d.wires), "step"))
 	}
-	return positions, gaps
+	if d.numbered {
+		caption += " An arrow's number is its step's place in the list."
+	}
+	return caption
 }
 
-func (d *gridDrawing) cells(cells []spec.Cell) {
-	var rows, columns []int
-	strangers := 0
+func (m *markup) gridKey(cells []spec.Cell, op model.Op) {
+	for _, style := range markStyles {
+		if slices.ContainsFunc(cells, func(cell spec.Cell) bool { return cell.Mark == style.mark }) {
+			m.key(string(style.mark), style.word, byDirection(op, style.outward, style.inward))
+		}
+	}
+	if slices.ContainsFunc(cells, func(cell spec.Cell) bool { return cell.Entry && (cell.Mark != "" || cell.Beyond > 0) }) {
+		m.key("entry", "ring", "the root")
+	}
+	if slices.ContainsFunc(cells, func(cell spec.Cell) bool { return cell.Beyond > 0 }) {
+		m.key("beyond", "+n", byDirection(op, "sends to", "receives from")+" n ranks that are not drawn")
+	}
+}
+
+// byDirection picks the word for steps that lead away from the root, or the one for steps that lead to it.
+func byDirection(op model.Op, outward, inward string) string {
+	if op.Inward() {
+		return inward
+	}
+	return outward
+}
+
+// drawFaults draws as many of the faulty ranks' columns, and then of their peers', as fit a phone.
+// It returns nil if no rank is at fault.
+func drawFaults(cells []spec.Cell, arrows []spec.Arrow, op model.Op) *gridDrawing {
+	byRank := map[model.Rank]spec.Cell{}
+	var faults, peers []spec.Cell
 	for _, cell := range cells {
-		rows = append(rows, max(cell.Row, -1))
+		byRank[cell.Rank] = cell
+		if cell.Mark != "" && cell.Mark != spec.MarkDown && cell.Mark != spec.MarkCutOff {
+			faults = append(faults, cell)
+		}
+	}
+	if faults == nil { // a cycle has no rank at its head
+		faults = slices.DeleteFunc(slices.Clone(cells), func(cell spec.Cell) bool { return cell.Mark != spec.MarkCutOff })
+	}
+	marked := slices.Clone(faults)
+	for _, arrow := range arrows {
+		from, hasFrom := byRank[arrow.From]
+		to, hasTo := byRank[arrow.To]
+		switch {
+		case !hasFrom || !hasTo:
+		case arrow.Fault:
+			faults = append(faults, to, from)
+		case slices.Contains(marked, from) || slices.Contains(marked, to):
+			peers = append(peers, from, to)
+		}
+	}
+	var drawn *gridDrawing
+	rows, columns := map[int]bool{}, map[int]bool{}
+	for _, next := range atMost(slices.Concat(faults, peers), maxCloseUpRanks) {
+		if rows[next.Row] && columns[next.Column] {
+			continue
+		}
+		rows[next.Row], columns[next.Column] = true, true
+		kept := slices.DeleteFunc(slices.Clone(cells), func(cell spec.Cell) bool { return !rows[cell.Row] || !columns[cell.Column] })
+		wider := drawGrid(kept, arrows, op)
+		if drawn != nil && wider.leastWidth() > phoneRoom {
+			break
+		}
+		drawn = wider
+	}
+	return drawn
+}
+
+// gridDrawing is some cells and the steps between them, on a canvas.
+type gridDrawing struct {
+	canvas
+	*wiring
+	members int
+	// sparse is set if every step has room for its number, and numbered once one is shown.
+	sparse, numbered bool
+}
+
+func drawGrid(cells []spec.Cell, arrows []spec.Arrow, op model.Op) *gridDrawing {
+	d := &gridDrawing{wiring: newWiring(cells, arrows, op), sparse: len(arrows) <= maxNumberedArrows}
+	for _, cell := range cells {
+		d.cell(cell)
 		if cell.Row >= 0 {
-			columns = append(columns, cell.Column)
+			d.members++
 		}
 	}
-	ys, rowGaps := spread(rows, d.pitch.y)
-	d.oneRow = len(ys) == 1
-	xs, columnGaps := spread(columns, d.pitch.x)
-	for _, cell := range cells {
-		centre := point{xs[cell.Column], ys[max(cell.Row, -1)]}
-		if cell.Row < 0 {
-			centre.x, strangers = float64(strangers)*d.pitch.x, strangers+1
-		}
-		d.centres[cell.Rank], d.marks[cell.Rank] = centre, cell.Mark
-		d.cell(cell, centre)
+	low, high := d.low, d.high
+	for _, y := range d.rows.breaks {
+		d.line("gap", point{low.x, y}, point{high.x, y})
 	}
-	for _, y := range rowGaps {
-		d.line("gap", point{-d.half.x, y}, point{slices.Max(slices.Collect(maps.Values(xs))) + d.half.x, y})
+	for _, x := range d.columns.breaks {
+		d.line("gap", point{x, low.y}, point{x, high.y})
 	}
-	for _, x := range columnGaps {
-		d.line("gap", point{x, -d.half.y}, point{x, slices.Max(slices.Collect(maps.Values(ys))) + d.half.y})
-	}
+	d.steps(cells, op)
+	return d
 }
 
-func (d *gridDrawing) cell(cell spec.Cell, centre point) {
-	style := styleOf(cell.Mark)
+// beyond counts the steps that lead on from a cell out of the drawing. It is 0 for a cell that is not drawn.
+func (d *gridDrawing) beyond(cell spec.Cell) int {
+	if _, drawn := d.places[cell.Rank]; !drawn {
+		return 0
+	}
+	return cell.Beyond + d.cutAway[cell.Rank]
+}
+
+func (d *gridDrawing) cell(cell spec.Cell) {
+	style, centre := styleOf(cell.Mark), d.centre(cell.Rank)
+	if beyond := d.beyond(cell); beyond > 0 {
+		style.word = cmp.Or(style.word, fmt.Sprint("+", beyond))
+	}
 	d.add(`<g class="cell %v">`, style.mark)
 	if cell.Entry {
 		d.box("ring", centre, d.half.plus(point{3, 3}))
@@ -150,71 +196,36 @@ func (d *gridDrawing) cell(cell spec.Cell, centre point) {
 		d.line("cross", centre.minus(corner), centre.plus(corner))
 	}
 	if style.word != "" {
-		d.label("small", centre.plus(point{0, 11}), style.word)
-		centre.y -= 6
+		d.add(`<text class="small word" x="%v" y="%v">%v</text>`, centre.x, centre.y+9, style.word)
+		centre.y -= 7
 	}
 	d.label("rank", centre, fmt.Sprint(cell.Rank))
 	d.add(`</g>`)
 }
 
-// arrows draws the steps whose ends are both in the picture, the faulty ones on top, and returns how many.
-func (d *gridDrawing) arrows(arrows []spec.Arrow, op model.Op) (drawn int) {
-	var faulty, tags canvas
-	between := map[[2]model.Rank]int{}
-	for _, arrow := range arrows {
-		from, hasFrom := d.centres[arrow.From]
-		to, hasTo := d.centres[arrow.To]
-		if !hasFrom || !hasTo {
-			continue
-		}
-		pair := [2]model.Rank{min(arrow.From, arrow.To), max(arrow.From, arrow.To)}
-		route := d.route(from, to, between[pair], arrow.Fault)
-		between[pair]++
-		layer, class, nearer := &d.canvas, "", d.marks[arrow.From]
-		if op.Inward() {
-			nearer = d.marks[arrow.To]
-		}
-		if arrow.Fault {
+// steps draws the wires, with the faulty ones on top.
+func (d *gridDrawing) steps(cells []spec.Cell, op model.Op) {
+	idle := map[model.Rank]bool{}
+	for _, cell := range cells {
+		idle[cell.Rank] = cell.Mark == spec.MarkMissed || cell.Mark == spec.MarkCutOff
+	}
+	var faulty canvas
+	for _, w := range d.wires {
+		layer, class := &d.canvas, ""
+		if w.Fault {
 			layer, class = &faulty, "fault"
-		} else if nearer == spec.MarkMissed || nearer == spec.MarkCutOff {
+		} else if idle[w.parent] {
 			class = "idle"
 		}
-		layer.arrow(class, route)
-		if arrow.Number > 0 && (arrow.Fault || len(arrows) <= maxNumberedArrows) {
-			tags.tag(class, route.tagPlace(), fmt.Sprint(arrow.Number))
+		points := d.route(w)
+		if op.Inward() {
+			slices.Reverse(points)
 		}
-		drawn++
+		layer.wire(class, points...)
+		if at, room := d.numberPlace(w); room && w.Number > 0 && (w.Fault || d.sparse) {
+			layer.label("small step "+class, at, fmt.Sprint(w.Number))
+			d.numbered = true
+		}
 	}
 	d.overlay(&faulty)
-	d.overlay(&tags)
-	d.tagged = tags.used
-	return drawn
-}
-
-// route finds a way between two cells. Along a row or a column it arches over the cells between.
-// Each earlier arrow between the same two pushes it further out.
-func (d *gridDrawing) route(from, to point, earlier int, faulty bool) curve {
-	way, extra := to.minus(from), 20*float64(min(earlier, 3))
-	span := math.Abs(way.x)/d.pitch.x + math.Abs(way.y)/d.pitch.y
-	reach := d.half.plus(point{3, 3})
-	if span == 0 {
-		return loop(from, reach, extra)
-	}
-	if way.x != 0 && way.y != 0 || span < 1.9 && earlier == 0 {
-		bulge := 0.0
-		if way.x != 0 && way.y != 0 {
-			bulge = min(7*span, 40) + extra
-		}
-		guide := bowed(from, to, bulge)
-		return bowed(edge(from, reach, guide[1]), edge(to, reach, guide[2]), bulge*0.7)
-	}
-	along := way.unit()
-	aside := along.left()
-	if faulty && d.oneRow { // there is room on the other side, clear of the sound steps
-		aside = aside.times(-1)
-	}
-	side := point{aside.x * reach.x, aside.y * reach.y}
-	start, end := from.plus(side).plus(along.times(10)), to.plus(side).minus(along.times(10))
-	lift := aside.times(62*(span-0.5)/(span+1.5) + extra)
-	return curve{start, start.plus(lift).plus(along.times(14)), end.plus(lift).minus(along.times(18)), end}
 }

@@ -21,8 +21,6 @@ const (
 	maxNumberedCells = 128
 )
 
-func atMost[T any](items []T, limit int) []T { return items[:min(len(items), limit)] }
-
 func (m *markup) job(figure *spec.JobFigure) {
 	m.jobWaits(figure)
 	m.jobRanks(figure)
@@ -116,7 +114,11 @@ func (m *markup) jobRanks(figure *spec.JobFigure) {
 			m.add(`<span class="key"><b class="%v">%v</b></span> `, roleClass(key.role), key.meaning)
 		}
 	}
-	m.add("%v, %v to a cell.</figcaption></figure>\n", words.Count(figure.Ranks, "rank"), words.Number(figure.PerCell))
+	m.add("%v", words.Count(figure.Ranks, "rank"))
+	if figure.PerCell > 1 {
+		m.add(", %v to a cell", words.Number(figure.PerCell))
+	}
+	m.add(".</figcaption></figure>\n")
 }
 
 func (m *markup) jobLogs(figure *spec.JobFigure) {

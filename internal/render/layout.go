@@ -17,6 +17,8 @@ type Layout struct {
 	Notes []string
 	// Claim, if set, goes below it.
 	Claim *Claim
+	// Refused is the call that a claim answers, where the operation is refused and so has no value.
+	Refused *layout.Call
 
 	value     layout.Value
 	tile      *model.Tile // set if the layout stands for a tile, whose ranks are shown instead of offsets
@@ -75,12 +77,11 @@ func (d Layout) WriteText(w io.Writer) error {
 		p.wrap("", d.result)
 	}
 	if d.layout != nil {
-		p.wrap("size       ", words.Number(d.layout.Size()))
-		p.wrap("cosize     ", words.Number(d.layout.Cosize()))
-		p.wrap("injective  ", d.injectivity())
-		p.wrap("dense      ", d.density())
+		for _, fact := range d.facts() {
+			p.wrap(fmt.Sprintf("%-11s", fact.name), fact.value)
+		}
 		if d.padded != nil {
-			p.wrap("padding    ", d.padding())
+			p.wrap("padding    ", d.padding()+" (marked *)")
 		}
 		p.gap()
 		d.drawGrid(&p)
@@ -91,6 +92,13 @@ func (d Layout) WriteText(w io.Writer) error {
 	}
 	_, err := io.WriteString(w, p.String())
 	return err
+}
+
+func (d Layout) facts() []fact {
+	return []fact{
+		{"size", words.Number(d.layout.Size())}, {"cosize", words.Number(d.layout.Cosize())},
+		{"injective", d.injectivity()}, {"dense", d.density()},
+	}
 }
 
 func (c Claim) verdict() string {
@@ -123,7 +131,7 @@ func (d Layout) density() string {
 
 func (d Layout) padding() string {
 	matrix := d.padded.Matrix()
-	return fmt.Sprintf("%v in tiles of %v is stored as %v, with %s of padding (marked *)", matrix, d.padded.Tile(),
+	return fmt.Sprintf("%v in tiles of %v is stored as %v, with %s of padding", matrix, d.padded.Tile(),
 		d.padded.Shape(), words.Count(d.layout.Size()-matrix.Rows*matrix.Cols, "element"))
 }
 

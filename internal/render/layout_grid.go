@@ -5,26 +5,26 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/render/figure"
 	"github.com/tilecheck/tilecheck/internal/words"
 )
 
 // maxGridRows keeps the grid of a large layout to a screen or so.
 const maxGridRows = 32
 
-// grid returns the number of rows and columns, and the index that is at each place. A layout has its
-// first mode down the side and the others across, as CuTe draws it. A tile has its last dimension across.
-func (d Layout) grid() (rows, cols int, indexAt func(row, col int) int) {
-	parts := d.layout.Parts()
-	first, rest := parts[0].Size(), d.layout.Size()/parts[0].Size()
-	if d.tile != nil || len(parts) == 1 {
-		return rest, first, func(row, col int) int { return col + row*first }
+// arrangement has a tile's last dimension across, which is its layout's first mode.
+func (d Layout) arrangement() figure.Arrangement {
+	if d.tile == nil {
+		return figure.Arrange(*d.layout)
 	}
-	return first, rest, func(row, col int) int { return row + col*first }
+	across := d.layout.Parts()[0].Size()
+	return figure.Arrangement{Rows: d.layout.Size() / across, Columns: across, RowMajor: true}
 }
 
 // drawGrid leaves out what does not fit, and counts it.
 func (d Layout) drawGrid(p *page) {
-	rows, cols, indexAt := d.grid()
+	arranged := d.arrangement()
+	rows, cols := arranged.Rows, arranged.Columns
 	shownRows := min(rows, maxGridRows)
 	side := len(strconv.Itoa(shownRows - 1))
 	var shown [][]string // column by column, each under its heading
@@ -32,7 +32,7 @@ func (d Layout) drawGrid(p *page) {
 	for col := range cols {
 		column, wider := []string{strconv.Itoa(col) + d.mark(false)}, width
 		for row := range shownRows {
-			column = append(column, d.cell(indexAt(row, col)))
+			column = append(column, d.cell(arranged.IndexAt(row, col)))
 		}
 		for _, text := range column {
 			wider = max(wider, len(text)+1)

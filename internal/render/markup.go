@@ -19,6 +19,9 @@ const maxShownChars = 8000
 // markup is HTML or SVG under construction. Text gets into it only through add, which escapes it.
 type markup struct{ strings.Builder }
 
+// fact is a row of a list of definitions.
+type fact struct{ name, value string }
+
 // escaped is text that is already markup.
 type escaped string
 

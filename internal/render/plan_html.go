@@ -1,167 +1,117 @@
 package render
 
 import (
-	"cmp"
 	"fmt"
 	"io"
-	"slices"
 
+	"github.com/tilecheck/tilecheck/internal/render/figure"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
-	"github.com/tilecheck/tilecheck/model/tiling"
-	"github.com/tilecheck/tilecheck/spec"
 )
 
-const (
-	maxPageDepth    = 12
-	maxPageChildren = 16
-	tilesWidth      = 940.0
-	// A tile that is narrower than this is not drawn by itself.
-	minTileWidth = 7.0
+// treeLimits is how much of a tree is drawn.
+type treeLimits struct{ depth, rootChildren, otherChildren int }
+
+// A routed tree of up to maxWholeTree ranks is drawn as far as wholeTree allows, and a larger one as far as treeTop.
+const maxWholeTree = 64
+
+var (
+	wholeTree = treeLimits{depth: 12, rootChildren: maxWholeTree, otherChildren: maxWholeTree}
+	treeTop   = treeLimits{depth: 2, rootChildren: 10, otherChildren: 2}
 )
 
-// WriteHTML draws the plan as one page: the steps over grid, if that is not nil, then the tree and the tiles.
-func (plan Plan) WriteHTML(w io.Writer, grid *spec.Grid) error {
-	tree, err := plan.labels()
+// WriteHTML draws the plan as one page: the steps over the members, each rank's peers, the tree and the tiles.
+func (plan Plan) WriteHTML(w io.Writer) error {
+	tree, err := plan.drawnTree()
 	if err != nil {
 		return err
 	}
 	var m markup
-	about := "every member is down, so there is no schedule"
-	if plan.Ingress != nil {
-		about = plan.measures()
-	}
-	if plan.Down.Len() > 0 {
-		about += " · down: " + words.Clip(plan.Down.String(), 400)
-	}
-	m.add("<header class=\"plan\"><h1>%v</h1><p class=\"aside\">%v</p></header>\n", plan.title(), about)
+	m.add("<header class=\"plan\"><h1>%v</h1><p class=\"aside\">%v</p></header>\n", plan.title(), plan.about())
 	m.notes(plan.Warnings)
-	if grid != nil {
-		m.add("<h2>Steps</h2>\n")
-		m.grid(grid)
-	}
-	if tree.Value != "" {
-		m.add("<h2>The %v tree</h2>\n", plan.View)
-		m.tree(tree, plan.View != Routed || plan.Group().LiveCount() <= maxDrawnNodes)
+	m.add("<h2>Steps</h2>\n")
+	m.grid(figure.Plan(plan.Group(), plan.Op, plan.Ingress, plan.Outward))
+	m.rankList(plan)
+	if tree != nil {
+		m.add("<h2>The %v tree</h2>\n<figure class=\"tree\">", plan.View)
+		m.drawing(drawTrees([]*treeNode{tree}, plan.Op.Inward()), "The tree")
+		m.add("<figcaption>The root is on the left. %v</figcaption></figure>\n", byDirection(plan.Op,
+			"Each node's children are in order from the top.", "Each node's children are in order from the bottom."))
 	}
 	m.add("<h2>Tiles</h2>\n")
-	m.tiles(plan.Tile, plan.Tiling)
+	m.tiles(plan.Tile, plan.Tiling, plan.Op)
 	_, err = io.WriteString(w, document(plan.title(), &m))
 	return err
 }
 
-// tree draws a tree from left to right, with a row for each leaf.
-func (m *markup) tree(root *model.Tree[string], whole bool) {
-	half := point{16, 11}
-	for node := range root.Preorder() {
-		half.x = max(half.x, textWidth(node.Value)/2+8)
+func (plan Plan) about() string {
+	about := "every member is down, so there is no schedule"
+	if plan.Ingress != nil {
+		about = fmt.Sprintf("%s, %s rank %d, depth %d, %s %d", words.Count(plan.Group().LiveCount(), "live member"),
+			byDirection(plan.Op, "from", "towards"), *plan.Ingress, plan.Depth, byDirection(plan.Op, "fan-out", "fan-in"), plan.FanOut)
 	}
-	var c canvas
-	row := 0.0
-	var draw func(node *model.Tree[string], depth int)
-	draw = func(node *model.Tree[string], depth int) {
-		centre := point{float64(depth) * (2*half.x + 36), row}
-		c.box("face", centre, half)
-		c.label("", centre, node.Value)
-		for i, child := range node.Children {
-			if i > 0 {
-				row += 2*half.y + 7
-			}
-			start, end := centre.plus(point{half.x, 0}), point{centre.x + half.x + 36, row}
-			c.add(`<path class="branch" d="M%v %vh16V%vH%v"/>`, start.x, start.y, end.y, end.x)
-			if i == maxPageChildren || depth == maxPageDepth {
-				c.labelFrom("", end.plus(point{6, 0}), "…")
-				whole = false
-				return
-			}
-			draw(child, depth+1)
-		}
+	if plan.Down.Len() > 0 {
+		about += " · down: " + words.Clip(plan.Down.String(), 400)
 	}
-	draw(root, 0)
-	caption := "The root is on the left, and each node's children are in order from the top."
-	if !whole {
-		caption += " Only the top of the tree is drawn; --format json or dot has all of it."
-	}
-	m.add(`<figure class="tree">`)
-	m.drawing(&c, "The tree")
-	m.add("<figcaption>%v</figcaption></figure>\n", caption)
+	return about
 }
 
-// piece is a tile of a split, or a run of like tiles that are too narrow to draw one by one.
-type piece struct {
-	tile  model.Tile
-	role  tiling.Role
-	count int
+// drawnTree returns the chosen view, or nil if it is empty.
+func (plan Plan) drawnTree() (*treeNode, error) {
+	if plan.View == Routed {
+		return plan.routedTree(), nil
+	}
+	labels, err := plan.labels()
+	if err != nil {
+		return nil, err
+	}
+	return nodesOf(labels, wholeTree.depth), nil
 }
 
-// tiles draws each split as a row of boxes under the box that is split, as wide as they have members.
-// It stops where the boxes get too narrow, so it suits a tile of any size.
-func (m *markup) tiles(whole model.Tile, cut model.Tiling) {
-	const height = 30.0
-	var c canvas
-	scale, all := tilesWidth/float64(whole.Len()), true
-	var draw func(p piece, left float64, depth int)
-	draw = func(p piece, left float64, depth int) {
-		width, name := scale*float64(p.count*p.tile.Len()), p.tile.String()
-		if p.tile.Len() == 1 {
-			name = fmt.Sprint(p.tile.Root())
-		}
-		if p.count > 1 {
-			name = fmt.Sprintf("%s like %s", words.Count(p.count, "tile"), p.tile)
-		}
-		centre := point{left + width/2, float64(depth) * (height + 4)}
-		c.add(`<g><title>%v, %v</title>`, name, p.role)
-		c.box("tile "+string(p.role), centre, point{max(width/2-1.5, 0.5), height / 2})
-		if 0.85*textWidth(name)+4 < width {
-			c.label("small", centre, name)
-		}
-		c.add(`</g>`)
-		if p.count > 1 || p.tile.Len() > 1 && (depth == maxPageDepth || width < 2*minTileWidth) {
-			all = false
-		} else if p.tile.Len() > 1 {
-			for _, child := range piecesOf(p.tile, cut, scale) {
-				draw(child, left, depth+1)
-				left += scale * float64(child.count*child.tile.Len())
-			}
-		}
+func nodesOf(tree *model.Tree[string], depth int) *treeNode {
+	node := &treeNode{label: tree.Value}
+	if depth == 0 && len(tree.Children) > 0 {
+		node.rest = moreChildren(len(tree.Children))
+		return node
 	}
-	draw(piece{whole, tiling.Root, 1}, 0, 0)
-	caption := "Each tile is cut into those below it, whichever ranks are down."
-	if !all {
-		caption += " The smallest and deepest tiles are not drawn."
+	for _, child := range tree.Children {
+		node.children = append(node.children, nodesOf(child, depth-1))
 	}
-	m.add(`<figure class="tiles">`)
-	m.drawing(&c, "The tiles")
-	m.add(`<figcaption><span class="key"><b class="anchor">anchor</b> keeps the root</span> `+
-		`<span class="key"><b class="sibling">sibling</b> its root is sent to</span> `+
-		"<span class=\"caption\">%v</span></figcaption></figure>\n", caption)
+	return node
 }
 
-// piecesOf splits a tile that has been routed, so the split is lawful. The pieces are in coordinate order.
-func piecesOf(tile model.Tile, cut model.Tiling, scale float64) []piece {
-	split := cut.Split(tile.Sizes())
-	var pieces []piece
-	add := func(run model.Run, role tiling.Role) {
-		start := slices.Clone(run.First.Start)
-		for range run.Count {
-			root, _ := tile.RankOf(start)
-			child, _ := model.NewTile(root, run.First.Sizes, tile.Strides())
-			if scale*float64(child.Len()) < minTileWidth {
-				pieces = append(pieces, piece{child, role, run.Count})
-				return
-			}
-			pieces = append(pieces, piece{child, role, 1})
-			start[run.Dim] += run.First.Sizes[run.Dim]
+func moreChildren(count int) string { return words.Number(count) + " more" }
+
+// routedTree returns the top of the tree of ranks. A rank whose children are left out says how many it has.
+func (plan Plan) routedTree() *treeNode {
+	if plan.Ingress == nil {
+		return nil
+	}
+	limits := wholeTree
+	if plan.Group().LiveCount() > maxWholeTree {
+		limits = treeTop
+	}
+	type drawnRank struct {
+		*treeNode
+		depth, room, leftOut int
+	}
+	root := &treeNode{label: fmt.Sprint(*plan.Ingress)}
+	drawn := map[model.Rank]*drawnRank{*plan.Ingress: {treeNode: root, room: limits.rootChildren}}
+	for step := range plan.Outward {
+		switch parent := drawn[step.From]; {
+		case parent == nil:
+		case parent.depth == limits.depth || len(parent.children) == parent.room:
+			parent.leftOut++
+		default:
+			child := &treeNode{label: fmt.Sprint(step.To)}
+			parent.children = append(parent.children, child)
+			drawn[step.To] = &drawnRank{treeNode: child, depth: parent.depth + 1, room: limits.otherChildren}
 		}
 	}
-	add(model.Run{First: split.Anchor, Count: 1}, tiling.Anchor)
-	for _, run := range split.Siblings {
-		add(run, tiling.Sibling)
+	for _, rank := range drawn {
+		if rank.leftOut > 0 {
+			rank.rest = moreChildren(rank.leftOut)
+		}
 	}
-	slices.SortFunc(pieces, func(a, b piece) int {
-		i, _ := tile.IndexOf(a.tile.Root())
-		j, _ := tile.IndexOf(b.tile.Root())
-		return cmp.Compare(i, j)
-	})
-	return pieces
+	return root
 }

@@ -154,20 +154,37 @@ func (q layoutQuestion) judgeHuge(result layout.Layout) (spec.Findings, error) {
 }
 
 func (q layoutQuestion) judgeOffsets(got []int) (spec.Findings, error) {
-	want, err := q.ofA, error(nil)
 	switch q.op {
 	case layout.OpComplement:
 		return complements(q.ofA, got, q.n)
 	case layout.OpRightInverse:
 		return invertsOnTheRight(q.ofA, got), nil
-	case layout.OpComposition:
-		want, err = lookUp(q.ofA, q.ofB)
-	case layout.OpLogicalDivide:
-		want, err = divided(q.ofA, q.ofB)
-	case layout.OpLogicalProduct:
-		want, err = multiplied(q.ofA, q.ofB)
 	}
+	want, err := q.lawfulOffsets()
 	return sameOffsets(q.law, got, want), err
+}
+
+func (q layoutQuestion) lawfulOffsets() ([]int, error) {
+	switch q.op {
+	case layout.OpComposition:
+		return lookUp(q.ofA, q.ofB)
+	case layout.OpLogicalDivide:
+		return divided(q.ofA, q.ofB)
+	case layout.OpLogicalProduct:
+		return multiplied(q.ofA, q.ofB)
+	}
+	return q.ofA, nil
+}
+
+// LawfulOffsets lists the offsets that the answer to a coalesce, a composition, a division or a product must have.
+// It reports false if there is no answer, or if they are too many.
+func LawfulOffsets(call layout.Call) ([]int, bool) {
+	q, err := newLayoutQuestion(call)
+	if err != nil {
+		return nil, false
+	}
+	offsets, err := q.lawfulOffsets()
+	return offsets, err == nil
 }
 
 func sameOffsets(law spec.Law, got, want []int) spec.Findings {

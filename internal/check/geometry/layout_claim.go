@@ -97,7 +97,7 @@ func unwrapped(l layout.Layout) []layout.Layout {
 // UnlawfulClaim judges a claimed answer to an expression that is refused. It can if the expression is one
 // operation on plain layouts, small enough to list. Then it says why the claim is wrong, or returns "".
 func UnlawfulClaim(expression, claim string) (why string, judged bool) {
-	call, ok := plainCall(expression)
+	call, ok := PlainCall(expression)
 	if _, err := layout.Parse(claim); err != nil || !ok {
 		return "", false
 	}
@@ -108,8 +108,8 @@ func UnlawfulClaim(expression, claim string) (why string, judged bool) {
 	return findings.String(), true
 }
 
-// plainCall reads an expression that means the same as a call of the protocol.
-func plainCall(expression string) (layout.Call, bool) {
+// PlainCall reads an expression that means the same as a call of the protocol.
+func PlainCall(expression string) (layout.Call, bool) {
 	name, rest, _ := strings.Cut(strings.TrimSpace(expression), "(")
 	rest, closed := strings.CutSuffix(rest, ")")
 	call := layout.Call{Op: layout.Op(words.Fold(name))}

@@ -1,4 +1,4 @@
-// Package figure picks what a picture of a schedule shows: the neighbourhood of its faults.
+// Package figure picks what a picture of a schedule or a layout shows: the neighbourhood of its faults.
 package figure
 
 import (
@@ -161,6 +161,7 @@ func slotsFor(s model.Schedule) (slotOf func(model.Rank) int32, count int) {
 }
 
 // arrowsAmong returns the steps that have both ends in the picture. If they are too many, the faulty ones stay.
+// It counts in each cell the steps that lead on out of the picture.
 func arrowsAmong(cells []spec.Cell, op model.Op, steps iter.Seq[model.Step]) []spec.Arrow {
 	marks := make(map[model.Rank]spec.Mark, len(cells))
 	for _, cell := range cells {
@@ -169,27 +170,36 @@ func arrowsAmong(cells []spec.Cell, op model.Op, steps iter.Seq[model.Step]) []s
 	absent := func(mark spec.Mark) bool { return mark == spec.MarkDown || mark == spec.MarkStranger }
 	var faulty, sound []spec.Arrow
 	number, copies := 0, map[model.Step]int{}
+	beyond := map[model.Rank]int{}
+	inward := op.Inward()
 	for step := range steps {
 		number++
-		from, shown := marks[step.From]
+		parent, child := step.From, step.To
+		if inward {
+			parent, child = child, parent
+		}
+		ofParent, shown := marks[parent]
 		if !shown {
 			continue
 		}
-		to, shown := marks[step.To]
+		ofChild, shown := marks[child]
+		if !shown {
+			beyond[parent]++
+		}
 		if !shown || copies[step] == maxRepeatedArrows {
 			continue
 		}
 		copies[step]++
-		arrow, served := spec.Arrow{From: step.From, To: step.To, Number: number}, to
-		if op.Inward() {
-			served = from
-		}
-		arrow.Fault = served == spec.MarkTwice || absent(from) || absent(to) || step.From == step.To
+		arrow := spec.Arrow{From: step.From, To: step.To, Number: number}
+		arrow.Fault = ofChild == spec.MarkTwice || absent(ofParent) || absent(ofChild) || step.From == step.To
 		if arrow.Fault {
 			faulty = append(faulty, arrow)
 		} else {
 			sound = append(sound, arrow)
 		}
+	}
+	for i := range cells {
+		cells[i].Beyond = beyond[cells[i].Rank]
 	}
 	all := append(faulty, sound...)
 	return all[:min(len(all), maxArrows)]

@@ -66,6 +66,17 @@ func TestFiguresTellTheTruth(t *testing.T) {
 				t.Fatalf("rank %d is marked %q, not %q", cell.Rank, cell.Mark, want)
 			}
 		}
+		for _, cell := range grid.Cells {
+			beyond := 0
+			for step := range outward(s) {
+				if step.From == cell.Rank && !slices.ContainsFunc(grid.Cells, func(c spec.Cell) bool { return c.Rank == step.To }) {
+					beyond++
+				}
+			}
+			if cell.Beyond != beyond {
+				t.Fatalf("rank %d has %d steps out of the picture, not %d", cell.Rank, beyond, cell.Beyond)
+			}
+		}
 		for _, arrow := range grid.Arrows {
 			if s.Steps[arrow.Number-1] != (model.Step{From: arrow.From, To: arrow.To}) {
 				t.Fatalf("%+v is not that step", arrow)

@@ -1,9 +1,9 @@
 package figure
 
 import (
+	"iter"
 	"slices"
 
-	"github.com/tilecheck/tilecheck/internal/render"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -35,24 +35,24 @@ func Traffic(t model.Traffic, findings spec.Findings) *spec.Figure {
 	return figure
 }
 
-// Plan pictures a plan's members, or those that its first steps reach.
-func Plan(plan render.Plan) *spec.Grid {
+// Plan pictures a plan's members, or those that its first steps reach. Ingress is nil if every member is down.
+// The steps lead away from it, whatever the collective.
+func Plan(group model.Group, op model.Op, ingress *model.Rank, outward iter.Seq[model.Step]) *spec.Grid {
 	var entries, first []model.Rank
-	if plan.Ingress != nil {
-		entries = []model.Rank{*plan.Ingress}
+	if ingress != nil {
+		entries = []model.Rank{*ingress}
 	}
-	for step := range plan.Outward {
+	for step := range outward {
 		first = append(first, step.From, step.To)
 		if len(first) >= 2*maxArrows {
 			break
 		}
 	}
-	group := plan.Group()
-	grid := &spec.Grid{Op: plan.Op, Members: plan.Tile.Len(), Steps: max(group.LiveCount()-1, 0)}
+	grid := &spec.Grid{Op: op, Members: group.Members.Len(), Steps: max(group.LiveCount()-1, 0)}
 	grid.Cells = placeCells(group, entries, nil, first)
 	// The outward steps stream, where the inward ones would have to be held to be reversed.
-	grid.Arrows = arrowsAmong(grid.Cells, model.Broadcast, plan.Outward)
-	if plan.Op.Inward() {
+	grid.Arrows = arrowsAmong(grid.Cells, model.Broadcast, outward)
+	if op.Inward() {
 		for i, arrow := range grid.Arrows {
 			grid.Arrows[i] = spec.Arrow{From: arrow.To, To: arrow.From, Number: grid.Steps + 1 - arrow.Number}
 		}
