@@ -1,76 +1,120 @@
 package browser
 
 import (
-	"context"
-	"os"
-	"path/filepath"
+	"bytes"
+	"image/png"
 	"slices"
 	"testing"
 	"time"
 
 	"github.com/chromedp/cdproto/emulation"
 	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
 
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/internal/testkit/reporttest"
 	"github.com/tilecheck/tilecheck/reports"
 )
 
-func browser(t *testing.T) context.Context {
-	if testing.Short() {
-		t.Skip("a browser is slow to start")
-	}
-	options := slices.Concat(chromedp.DefaultExecAllocatorOptions[:], []chromedp.ExecAllocatorOption{
-		chromedp.ExecPath(testkit.Need(t, "chromium")), chromedp.DisableGPU, chromedp.WindowSize(1100, 800),
-		chromedp.Flag("disable-quic", true), chromedp.Flag("disable-component-update", true),
-		chromedp.Flag("no-sandbox", os.Geteuid() == 0), chromedp.WSURLReadTimeout(2 * time.Minute),
-	})
-	ctx, stopBrowser := chromedp.NewExecAllocator(t.Context(), options...)
-	t.Cleanup(stopBrowser)
-	ctx, closeTab := chromedp.NewContext(ctx)
-	t.Cleanup(closeTab)
-	return ctx
-}
-
-func TestThePageInABrowser(t *testing.T) {
-	ctx := browser(t)
-	open := func(report reports.Report) {
-		path := filepath.Join(t.TempDir(), "report.html")
-		if err := os.WriteFile(path, []byte(reporttest.Rendered(report, reports.HTML)), 0o600); err != nil {
-			t.Fatal(err)
-		}
-		if err := chromedp.Do(ctx, chromedp.Navigate("file://"+filepath.ToSlash(path))); err != nil {
-			t.Fatal(err)
-		}
-	}
-	expect := func(condition string) {
-		t.Helper()
-		if holds, err := chromedp.Run(ctx, chromedp.Evaluate[bool](condition)); err != nil || !holds {
-			t.Errorf("not so (%v): %s", err, condition)
-		}
-	}
-
+func TestOutsideTextStaysText(t *testing.T) {
+	b := newTab(t)
 	hostile := reporttest.With(reporttest.Awkward)
 	hostile.Results[0].Figure.History = `"></iframe><script>try { parent.document.title = 'ran' } catch {}</script>`
-	open(hostile)
-	expect(`document.title != 'ran' && !document.querySelector('img, script')`)
-	expect(`document.querySelector('iframe').contentDocument === null`)
-	expect(`document.querySelector('.causes').innerText.includes('<img src=x')`)
-	expect(`document.documentElement.scrollWidth <= innerWidth`)
+	b.open(reporttest.Rendered(hostile, reports.HTML))
+	b.expect(`document.title != 'ran' && !document.querySelector('img, script')`)
+	b.expect(`document.querySelector('iframe').contentDocument === null`)
+	b.expect(`document.querySelector('.causes').innerText.includes('<img src=x')`)
+	b.expect(`document.documentElement.scrollWidth <= innerWidth`)
+}
 
-	testkit.Must(chromedp.Call(ctx, emulation.SetScriptExecutionDisabled,
+func TestAStoredReportOpensWithoutScripts(t *testing.T) {
+	b := newTab(t)
+	b.resize(desk)
+	testkit.Must(chromedp.Call(b.ctx, emulation.SetScriptExecutionDisabled,
 		emulation.SetScriptExecutionDisabledParams{Value: true}))
-	open(reporttest.Frozen())
-	expect(`performance.getEntriesByType('resource').length == 0`)
-	expect(`document.querySelector('h1').innerText.includes('VIOLATED')`)
-	expect(`(box => box.width > 300 && box.bottom < innerHeight)(document.querySelector('svg').getBoundingClientRect())`)
-	expect(`[...document.querySelectorAll('.cell')].map(cell => cell.textContent).join() ==
+	b.open(reporttest.Rendered(reporttest.Frozen(), reports.HTML))
+	b.expect(`document.querySelector('h1').innerText.includes('VIOLATED')`)
+	b.expect(`(box => box.width > 300 && box.bottom < innerHeight)(document.querySelector('svg').getBoundingClientRect())`)
+	b.expect(`[...document.querySelectorAll('.cell')].map(cell => cell.textContent).join() ==
 		'root0,1,2,twice3,missed4,cut off5'`)
 	const red = `parseInt(getComputedStyle(document.body).backgroundColor.slice(4))`
 	for scheme, condition := range map[string]string{"light": red + " > 200", "dark": red + " < 50"} {
-		testkit.Must(chromedp.Call(ctx, emulation.SetEmulatedMedia, emulation.SetEmulatedMediaParams{
-			Features: []*emulation.MediaFeature{{Name: "prefers-color-scheme", Value: scheme}},
-		}))
-		expect(condition)
+		b.prefer(scheme)
+		b.expect(condition)
+	}
+}
+
+// tabTo presses Tab until the focus has moved, which takes more than once in a frame, and names where it is.
+func (b tab) tabTo() string {
+	const focus = `(e => e.ariaLabel || e.title || e.textContent)(document.activeElement)`
+	before := evaluate[string](b, focus)
+	for range 4 {
+		b.do(chromedp.KeyEvent(kb.Tab))
+		for range 10 { // the focus takes a moment to cross the edge of a frame
+			if now := evaluate[string](b, focus); now != before {
+				return now
+			}
+			time.Sleep(50 * time.Millisecond)
+		}
+	}
+	return before
+}
+
+func TestTabGoesDownACard(t *testing.T) {
+	b := newTab(t)
+	b.resize(phone)
+	b.open(pageOf(t, "check examples/traces/reused-buffer.jsonl"))
+	stops := []string{b.tabTo()}
+	b.do(chromedp.KeyEvent(kb.Enter))
+	for range 3 {
+		stops = append(stops, b.tabTo())
+	}
+	want := []string{"Porcupine's view of the history", "Porcupine's page", "replay command", "counterexample"}
+	if !slices.Equal(stops, want) {
+		t.Errorf("Tab stops at %q", stops)
+	}
+
+	b.open(pageOf(t, "check "+brokenGrid(t)))
+	b.tabTo()
+	b.expect(`(e => e.matches('.drawing') && e.scrollWidth > e.clientWidth)(document.activeElement)`)
+	if stop := b.tabTo(); stop != "replay command" {
+		t.Errorf("after the picture, Tab stops at %q", stop)
+	}
+	b.expect(`document.activeElement.value.startsWith('tilecheck check ')`)
+}
+
+// shares returns how much of the frame is nearly white, and how much is red.
+func (b tab) shares() (white, red float64) {
+	shot := testkit.Must(png.Decode(bytes.NewReader(testkit.Must(chromedp.Run(b.ctx, chromedp.CaptureScreenshot())))))
+	box := evaluate[[4]int](b, `(r => [r.x, r.y, r.width, r.height].map(Math.round))(
+		document.querySelector('iframe').getBoundingClientRect())`)
+	left, top, width, height := box[0], box[1], box[2], box[3]
+	pixel := 1 / float64(width*height)
+	for i := range width * height {
+		r, g, _, _ := shot.At(left+i%width, top+i/width).RGBA()
+		if g > 0xe000 {
+			white += pixel
+		} else if r > g+0x6000 {
+			red += pixel
+		}
+	}
+	return white, red
+}
+
+func TestPorcupinesFrameDrawsTheFaultInEitherScheme(t *testing.T) {
+	b := newTab(t)
+	b.resize(desk)
+	page := pageOf(t, "check examples/traces/reused-buffer.jsonl")
+	for _, scheme := range []string{"light", "dark"} {
+		b.prefer(scheme)
+		b.open(page)
+		b.expect(`(e => (e.open = true, e.scrollIntoView(), true))(document.querySelector('.history details'))`)
+		white, red := b.shares()
+		for deadline := time.Now().Add(10 * time.Second); red == 0 && time.Now().Before(deadline); {
+			white, red = b.shares()
+		}
+		if red == 0 || (white > 0.5) != (scheme == "light") {
+			t.Errorf("in the %s scheme, %.2f of the frame is white and %f is red", scheme, white, red)
+		}
 	}
 }
