@@ -27,7 +27,7 @@ type area struct {
 
 var areas = []area{
 	{"model", "./model/... ./spec ./internal/collective", "./internal/check/programs"},
-	{"checkers", "./internal/check/... ./linearizability", "./internal/commands ./invariants ./internal/formats"},
+	{"checkers", "./internal/check/... ./linearizability", "./internal/commands ./invariants ./internal/formats ./internal/catalogue ./exec/explore"},
 	{"explorer", "./exec/explore/...", "./internal/check/programs ./internal/commands"},
 	{"actors", "./internal/actors", "./tiletest"},
 	{"executors", "./exec ./internal/castrun", ""},

@@ -75,7 +75,7 @@ func TestEachSpellingOfTrueAndFalse(t *testing.T) {
 }
 
 func TestNearMissesAreCorrectedWhereverTheyStand(t *testing.T) {
-	source := files.Source{Text: []byte(`[{"cuont": 1}, {"count": 2, "cuont": 3}, {"nmae": "a", "cuont": 4}]`), Ignored: new(files.Ignored)}
+	source := files.Source{Text: []byte(`[{"cuont": 1}, {"count": 2, "cuont": 3}, {"naem": "a", "cuont": 4}]`), Ignored: new(files.Ignored)}
 	NoteUnknownKeys[sample](source)
 	NoteUnknownKeys[sample](source) // a reader may go over the text twice
 	want := `[{"count": 1}, {"count": 2, "cuont": 3}, {"name": "a", "count": 4}]`
