@@ -154,7 +154,8 @@ func (b *block) copyPairs(src, dst []operand) error {
 
 // sum adds the sources in the kernel's order, in private scratch, so that all reads precede the writes.
 func (b *block) sum(src, dst []operand) error {
-	if slices.ContainsFunc(slices.Concat(b.op.Src, b.op.Dst), func(r chunkRange) bool { return r.Size != b.op.Src[0].Size }) {
+	differs := func(r chunkRange) bool { return r.Size != b.op.Src[0].Size }
+	if slices.ContainsFunc(b.op.Src, differs) || slices.ContainsFunc(b.op.Dst, differs) {
 		return errUnequalSizes
 	}
 	if src[len(src)-1].packets {
@@ -212,7 +213,7 @@ func (b *block) sameMemory(x, y operand) bool {
 		if o.buffer == program.Input && *b.t.plan.InPlace {
 			return program.Output.At(o.first + b.t.shift(b.rank))
 		}
-		return b.t.startOf(o)[0]
+		return b.t.start(o)
 	}
 	return x.owner() == y.owner() && address(x) == address(y)
 }
@@ -243,11 +244,11 @@ func (b *block) put(k int, src, dst operand) error {
 
 // move returns the step that copies src to dst. If dst is a span of packets, it sets their flag.
 func (b *block) move(name string, src, dst operand) program.Step {
-	key := detailKey{name: name, src: b.t.startOf(src), dst: b.t.startOf(dst)}
+	key := detailKey{name: name, src: b.t.start(src), dst: b.t.start(dst)}
 	if dst.packets {
 		key.op = program.Set
 	}
-	step := program.Step{Kind: program.Copy, Count: int32(src.count), Src: key.src[0], Dst: key.dst[0], Detail: b.t.detailOf(key)}
+	step := program.Step{Kind: program.Copy, Count: int32(src.count), Src: key.src, Dst: key.dst, Detail: b.t.detailOf(key)}
 	if src.owner() != b.rank.index {
 		step.Kind = program.Load
 		step.From = src.owner()

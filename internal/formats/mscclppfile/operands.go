@@ -3,7 +3,6 @@ package mscclppfile
 import (
 	"errors"
 	"fmt"
-	"slices"
 
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
@@ -158,15 +157,19 @@ func (b *block) noteUse(o operand) error {
 	return nil
 }
 
-// start is where a range begins in even launches and in odd ones. The two differ only in double scratch.
-type start [2]program.Slot
-
-// inTurn returns the slots that launches take in turn.
-func (s start) inTurn() []program.Slot { return slices.Compact(s[:]) }
-
-func (g geometry) startOf(o operand) start {
+// start returns where an operand begins in the first launch.
+func (g geometry) start(o operand) program.Slot {
 	if o.buffer != program.Scratch || o.reach == private {
-		return start{o.buffer.At(o.first), o.buffer.At(o.first)}
+		return o.buffer.At(o.first)
 	}
-	return start{program.Scratch.At(g.scratchStart(0) + o.first), program.Scratch.At(g.scratchStart(1) + o.first)}
+	return program.Scratch.At(g.scratchStart(0) + o.first)
+}
+
+// inTurn returns a slot of the first launch and, in double scratch, the one that odd launches use in its place.
+func (g geometry) inTurn(slot program.Slot) []program.Slot {
+	piece := int(slot.Offset) - g.scratchStart(0)
+	if slot.Buffer != program.Scratch || piece < 0 || g.oddCopy == 0 {
+		return []program.Slot{slot}
+	}
+	return []program.Slot{slot, program.Scratch.At(g.scratchStart(1) + piece)}
 }

@@ -85,7 +85,7 @@ func (b *block) transfer(name string, src, dst operand) iter.Seq[program.Step] {
 // await waits until all of an operand holds this launch's packets.
 func (b *block) await(o operand) {
 	for span := range b.t.spans(o) {
-		detail := b.t.detailOf(detailKey{name: b.detail.Name, dst: b.t.startOf(span), op: program.Equals})
+		detail := b.t.detailOf(detailKey{name: b.detail.Name, dst: b.t.start(span), op: program.Equals})
 		b.add(b.data, program.Step{Kind: program.Wait, Detail: detail})
 	}
 }
@@ -94,7 +94,7 @@ func (b *block) await(o operand) {
 // same, and a large plan is checked faster if their steps share their details.
 type detailKey struct {
 	name     string
-	src, dst start
+	src, dst program.Slot
 	// op is what the step does with the flag of the packets at dst, if anything.
 	op program.FlagOp
 }
@@ -105,8 +105,8 @@ func (t *translation) detailOf(key detailKey) *program.Detail {
 	}
 	detail := &program.Detail{Name: key.name}
 	if key.op != program.Equals {
-		detail.Srcs = key.src.inTurn()
-		detail.Dsts = key.dst.inTurn()
+		detail.Srcs = t.inTurn(key.src)
+		detail.Dsts = t.inTurn(key.dst)
 	}
 	if key.op != program.NoFlag {
 		names := t.packetFlag(key.dst)
@@ -117,10 +117,10 @@ func (t *translation) detailOf(key detailKey) *program.Detail {
 }
 
 // packetFlag returns the names that launches take in turn for the flag of a span.
-func (t *translation) packetFlag(span start) []string {
+func (t *translation) packetFlag(span program.Slot) []string {
 	names, known := t.packetFlags[span]
 	if !known {
-		for _, slot := range span.inTurn() {
+		for _, slot := range t.inTurn(span) {
 			names = append(names, "packets in "+t.naming.Slot(slot))
 		}
 		t.packetFlags[span] = names

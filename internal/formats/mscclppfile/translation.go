@@ -24,7 +24,7 @@ type translation struct {
 	steps  int
 	// details and packetFlags remember what detailOf and packetFlag have returned.
 	details     map[detailKey]*program.Detail
-	packetFlags map[start][]string
+	packetFlags map[program.Slot][]string
 	// unitSize is that of every pipeline, or 0 before the first.
 	unitSize int
 	// plainSwitch is true if some operation stores plain data through a switch.
@@ -52,7 +52,7 @@ func (r *rank) step(at program.Place) *program.Step { return &r.threads[at.Threa
 
 // prepare learns what must be known of the whole plan before any operation is translated.
 func prepare(p *plan) (t *translation, err error) {
-	t = &translation{plan: p, details: map[detailKey]*program.Detail{}, packetFlags: map[start][]string{}}
+	t = &translation{plan: p, details: map[detailKey]*program.Detail{}, packetFlags: map[program.Slot][]string{}}
 	t.geometry, err = measure(t.plan)
 	if err != nil {
 		return nil, err
