@@ -31,12 +31,22 @@ doc => {
     }
   }
 
+  // A curve is taken as the straight lines between its control points, which is close and far quicker.
+  function* pointsAlong(path) {
+    const numbers = path.getAttribute('d').match(/-?[\d.]+/g).map(Number)
+    for (let i = 0; i + 3 < numbers.length; i += 2) {
+      const [x, y, nextX, nextY] = numbers.slice(i), length = Math.hypot(nextX - x, nextY - y)
+      for (let at = 0; at < length; at += 3) yield [x + (nextX - x) * at / length, y + (nextY - y) * at / length]
+    }
+  }
   for (const svg of shown('svg')) {
-    const texts = [...svg.querySelectorAll('text')].map(e => ({e, box: e.getBBox()}))
+    const texts = [...svg.querySelectorAll('text')].map(e => {
+      const {x, y, width, height} = e.getBBox()
+      return {e, box: {x, y, width, height}}
+    })
     const holds = (box, x, y) => x > box.x && x < box.x + box.width && y > box.y + 2 && y < box.y + box.height - 2
     for (const path of svg.querySelectorAll('.arrow path')) {
-      for (let length = path.getTotalLength(); length > 0; length -= 6) {
-        const {x, y} = path.getPointAtLength(length)
+      for (const [x, y] of pointsAlong(path)) {
         const crossed = texts.find(({box}) => holds(box, x, y))
         if (crossed) found.push(`an arrow runs through ${nameOf(crossed.e)}`)
       }

@@ -89,6 +89,13 @@ func lossyTrace(t *testing.T) string {
 	return fileOf(t, "trace.jsonl", append(lines, object{"event": "end"})...)
 }
 
+// longRing writes a ring's program over more ranks than a figure has room for.
+func longRing(t *testing.T) string {
+	path := filepath.Join(t.TempDir(), "ring.json")
+	testkit.Must(exec.CommandContext(t.Context(), binary, "program", "ring", "--ranks", "210", "-o", path).Output())
+	return path
+}
+
 // shows maps a selector to the texts of what it selects, joined by "|".
 type shows map[string]string
 
@@ -98,6 +105,7 @@ type picture struct {
 }
 
 func pictures(t *testing.T) []picture {
+	const request = `{"type":"route","tile":{"offset":0,"sizes":[],"strides":[]},"order":"bfs","down":[]}`
 	return []picture{
 		{"verify", "verify --law claim/fan-out-survives-failure,claim/inactive-lane,layout/coalesce", shows{
 			"header strong": "1 holds · 2 known-false claims, refuted as expected", ".evidence dt": "exhaustive|sampled",
@@ -129,19 +137,22 @@ func pictures(t *testing.T) []picture {
 		{"deadlock", "explore examples/explore/ring.json --network rendezvous --law no-deadlock", shows{
 			".waits svg .rank": "0|1|2", "li:has(.lost) .number": "1|2|3",
 		}},
+		{"long cycle", "check --buffer 0 --law no-deadlock " + longRing(t), shows{
+			".waits svg .rank": "0|1|2|3|4|5|6|7|8|9|10|11|12|13|14|…", ".wait-list .aside": "and 194 more",
+		}},
 		{"race", "check --law no-race examples/msccl/race.xml", shows{"li.fault .number": "1|6"}},
 		{"actors", "explore --actors --tile 3 --cast a:all --crashes 1 -- python3 examples/actors/relay.py --bug", shows{
 			".heads b": "a|rank 0|rank 1|rank 2", "li:has(.crash) .told": "rank 0 crashes",
 		}},
 		{"casts", "check testdata/cases/casts/replies-early-flush.jsonl", shows{"li.fault .number": "12"}},
 		{"job", "check examples/jobs/dumps", shows{".job-ranks .role-culprit": "3"}},
-		{"dead adapter", "conform -- python3 browser/testdata/dead_adapter.py", shows{
+		{"dead adapter", "conform --case " + request + " -- python3 browser/testdata/dead_adapter.py", shows{
 			"article h3 code": "conform/no-crash", "article dt": "request|stderr|evidence|replay",
-			"pre.request": `{"type":"route","tile":{"offset":0,"sizes":[],"strides":[]},"order":"bfs","down":[]}`,
+			"pre.request": request,
 		}},
 		{"layout", "layout (3,2):(1,2)", shows{".offsets td": "0|2|1|3|2|4", "td.repeated": "2|2"}},
 		{"padding", "layout padded(1x3,1x2)", shows{"td.padding": "3"}},
-		{"wrong layout", "layout 20:1 --expect (10,2):(1,11)", shows{"tr:last-child td.wrong": "20→19"}},
+		{"wrong layout", "layout (2,2):(1,2) --expect (2,2):(1,3)", shows{"td.wrong": "3→2|4→3"}},
 		{"wide wrong layout", "layout (1,(12,2)):(0,(1,12)) --expect (1,(12,2)):(0,(1,13))", shows{
 			".close-up td:nth-of-type(2)": "13→12",
 		}},

@@ -46,12 +46,12 @@ func TestAStoredReportOpensWithoutScripts(t *testing.T) {
 
 // tabTo presses Tab until the focus has moved, which takes more than once in a frame, and names where it is.
 func (b tab) tabTo() string {
-	const focus = `(e => e.ariaLabel || e.title || e.textContent)(document.activeElement)`
+	const focus = `(e => e == document.body ? '' : e.ariaLabel || e.title || e.textContent)(document.activeElement)`
 	before := evaluate[string](b, focus)
 	for range 4 {
 		b.do(chromedp.KeyEvent(kb.Tab))
-		for range 10 { // the focus takes a moment to cross the edge of a frame
-			if now := evaluate[string](b, focus); now != before {
+		for range 40 { // as the focus crosses the edge of a frame, it is nowhere for a moment
+			if now := evaluate[string](b, focus); now != before && now != "" {
 				return now
 			}
 			time.Sleep(50 * time.Millisecond)

@@ -14,6 +14,8 @@ type Figure struct {
 	// Waits is who waits for whom in a deadlock. OmittedWaits counts those that it leaves out.
 	Waits        []Wait `json:"waits,omitempty"`
 	OmittedWaits int    `json:"omitted_waits,omitempty"`
+	// LongCycle is the length of a cycle of which Waits holds only the start.
+	LongCycle int `json:"long_cycle,omitempty"`
 	// Offsets is the layouts of a call on layouts: the answer, and then its arguments.
 	Offsets []OffsetGrid `json:"offsets,omitempty"`
 	// Job is the waits, the ranks and the last calls of a job.

@@ -11,7 +11,7 @@ func (m *markup) figure(figure *spec.Figure) {
 		m.offsets(figure.Offsets)
 	}
 	if len(figure.Waits) > 0 {
-		m.waits(figure.Waits, figure.OmittedWaits)
+		m.waits(figure)
 	}
 	if len(figure.Sequence) > 0 {
 		m.sequence(figure.Sequence, figure.OmittedMoments)

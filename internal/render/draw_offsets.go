@@ -24,7 +24,7 @@ type offsetStyle struct {
 }
 
 var offsetStyles = []offsetStyle{
-	{spec.OffsetWrong, "where only one offset is right, → gives it", true},
+	{spec.OffsetWrong, "the right offset follows the →, if only one is right", true},
 	{spec.OffsetRepeated, "another index gives this offset too", true},
 	{spec.OffsetMissing, "nothing gives this offset", true},
 	{spec.OffsetPadding, "outside the matrix", false},

@@ -40,17 +40,19 @@ func waitCycle(all []spec.Wait) []int {
 	return nil
 }
 
-// waits draws a cycle as a ring, and the other waits as trees that grow from the ranks that are waited for.
-func (m *markup) waits(all []spec.Wait, omitted int) {
-	var causes, bystanders []spec.Wait
-	for _, wait := range all {
+// sortWaits parts a figure's waits into a cycle, the other causes, and those that wait behind them.
+func sortWaits(figure *spec.Figure) (cycle, others, bystanders []spec.Wait) {
+	if figure.LongCycle > 0 {
+		return figure.Waits, nil, nil
+	}
+	var causes []spec.Wait
+	for _, wait := range figure.Waits {
 		if wait.Bystander {
 			bystanders = append(bystanders, wait)
 		} else {
 			causes = append(causes, wait)
 		}
 	}
-	var cycle, others []spec.Wait
 	positions := waitCycle(causes)
 	for _, i := range positions {
 		cycle = append(cycle, causes[i])
@@ -60,39 +62,64 @@ func (m *markup) waits(all []spec.Wait, omitted int) {
 			others = append(others, wait)
 		}
 	}
-	behind := atMost(slices.Concat(others, bystanders), maxTreeWaits)
+	return cycle, others, bystanders
+}
 
+// nearestFirst returns the causes, and then as many bystanders as fit, those nearest to a rank that is drawn first.
+// A bystander that led to no cause would make the rank that it waits for look like one.
+func nearestFirst(cycle, causes, bystanders []spec.Wait) []spec.Wait {
+	chosen := slices.Clone(atMost(causes, maxTreeWaits))
+	var reached []model.Rank
+	for _, wait := range slices.Concat(atMost(cycle, maxRingWaits), chosen) {
+		reached = append(reached, wait.Rank)
+	}
+	seen := map[model.Rank]bool{}
+	for ; len(reached) > 0; reached = reached[1:] {
+		for _, wait := range bystanders {
+			if wait.For == reached[0] && !seen[wait.For] && len(chosen) < maxTreeWaits {
+				chosen, reached = append(chosen, wait), append(reached, wait.Rank)
+			}
+		}
+		seen[reached[0]] = true
+	}
+	return chosen
+}
+
+// waits draws a cycle as a ring, and the other waits as trees that grow from the ranks that are waited for.
+func (m *markup) waits(figure *spec.Figure) {
+	cycle, others, bystanders := sortWaits(figure)
+	behind := nearestFirst(cycle, others, bystanders)
 	caption := "Each arrow points to the rank that is waited for."
 	m.add(`<figure class="waits"><div class="beside">`)
 	if len(cycle) > 0 {
-		caption += fmt.Sprintf(" The ring is a cycle of %s.", words.Count(len(cycle), "wait"))
+		caption += fmt.Sprintf(" The ring is a cycle of %s.", words.Count(max(len(cycle), figure.LongCycle), "wait"))
 		m.drawing(drawRing(cycle), "A cycle of waits")
 	}
 	if len(behind) > 0 {
 		m.drawing(drawTrees(waitTrees(behind), true), "Who waits for whom")
 	}
-	if len(bystanders) > 0 {
+	if len(behind) > len(others) {
 		caption += " Heavy arrows are the cause, and thin ones only wait behind it."
 	}
-	if drawn, total := min(len(cycle), maxRingWaits)+len(behind), len(all)+omitted; drawn < total {
+	if drawn, total := min(len(cycle), maxRingWaits)+len(behind), len(figure.Waits)+figure.OmittedWaits; drawn < total {
 		caption += fmt.Sprintf(" %d of %s are drawn.", drawn, words.Count(total, "wait"))
 	}
 	m.add(`<div class="wait-list">`)
-	m.waitList(slices.Concat(cycle, others))
+	m.waitList(slices.Concat(cycle, others), max(figure.LongCycle, len(cycle)+len(others)))
 	if len(bystanders) > 0 {
-		m.add("<details><summary>%v behind</summary>", words.Count(len(bystanders), "wait"))
-		m.waitList(bystanders)
+		m.add("<details><summary>the waits behind these</summary>")
+		m.waitList(bystanders, len(bystanders))
 		m.add("</details>")
 	}
 	m.add("</div></div><figcaption>%v</figcaption></figure>\n", caption)
 }
 
-func (m *markup) waitList(waits []spec.Wait) {
+func (m *markup) waitList(waits []spec.Wait, total int) {
 	m.add("<ul>")
 	for _, wait := range atMost(waits, maxListedWaits) {
 		m.add(`<li><b>rank %v → %v</b> %v</li>`, wait.Rank, wait.For, words.Clip(wait.Label, 400))
 	}
-	if more := len(waits) - maxListedWaits; more > 0 {
+	if more := total - maxListedWaits; more > 0 {
 		m.add(`<li class="aside">and %v more</li>`, words.Number(more))
 	}
 	m.add("</ul>")

@@ -70,3 +70,14 @@ func TestEachWaitIsOneBranch(t *testing.T) {
 		}
 	})
 }
+
+func TestAFigureThatIsCutShortShowsNoFalseCause(t *testing.T) {
+	// Each rank waits for the next, and the last for one that has crashed.
+	chain := &spec.Figure{Waits: []spec.Wait{{Rank: 99, For: 100, Crashed: true}}}
+	for rank := range model.Rank(99) {
+		chain.Waits = append(chain.Waits, spec.Wait{Rank: rank, For: rank + 1, Bystander: true})
+	}
+	if roots := waitTrees(nearestFirst(sortWaits(chain))); len(roots) != 1 || roots[0].label != "100 crashed" {
+		t.Errorf("the chain has %d roots, from %q", len(roots), roots[0].label)
+	}
+}

@@ -166,6 +166,9 @@ func (r *scheduler) addDeadEnd(stuck *deadlock, t *thread, w wait) {
 }
 
 func (r *scheduler) addCycle(stuck *deadlock, cycle []*thread, waitOf map[*thread]wait) {
+	if len(stuck.figure.Waits) == 0 && len(cycle) > waitsShown {
+		stuck.figure.LongCycle = len(cycle)
+	}
 	var steps []stepNo
 	for _, t := range cycle {
 		steps = append(steps, t.at())

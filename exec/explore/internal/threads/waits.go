@@ -160,6 +160,9 @@ func (s *System) drawWaits(figure *spec.Figure, cause []wait) {
 			})
 		}
 	}
+	if len(cause) > waitsDrawn { // only a cycle has more than one wait
+		figure.LongCycle = len(cause)
+	}
 	for _, w := range cause {
 		inCause[w.st.thread] = true
 		draw(w, false)
