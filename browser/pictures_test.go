@@ -106,6 +106,7 @@ type picture struct {
 
 func pictures(t *testing.T) []picture {
 	const request = `{"type":"route","tile":{"offset":0,"sizes":[],"strides":[]},"order":"bfs","down":[]}`
+	const composition = `{"type":"layout","op":"composition","a":"(4,2):(1,8)","b":"4:2"}`
 	return []picture{
 		{"verify", "verify --law claim/fan-out-survives-failure,claim/inactive-lane,layout/coalesce", shows{
 			"header strong": "1 holds · 2 known-false claims, refuted as expected", ".evidence dt": "exhaustive|sampled",
@@ -149,6 +150,9 @@ func pictures(t *testing.T) []picture {
 		{"dead adapter", "conform --case " + request + " -- python3 browser/testdata/dead_adapter.py", shows{
 			"article h3 code": "conform/no-crash", "article dt": "request|stderr|evidence|replay",
 			"pre.request": request,
+		}},
+		{"wrong reply", "conform --case " + composition + " -- python3 browser/testdata/wrong_adapter.py", shows{
+			"pre.request": composition, "pre.reply": `{"id": 1, "result": "4:2"}`, "td.wrong": "4→8|6→10",
 		}},
 		{"layout", "layout (3,2):(1,2)", shows{".offsets td": "0|2|1|3|2|4", "td.repeated": "2|2"}},
 		{"padding", "layout padded(1x3,1x2)", shows{"td.padding": "3"}},
