@@ -114,12 +114,13 @@ func pictures(t *testing.T) []picture {
 		{"schedule", "check examples/schedules/broken.json", shows{".step.fault": "3|4", ".close-up": ""}},
 		{"wide grid", "check " + brokenGrid(t), shows{".close-up .missed": "missed46", ".close-up .twice": "twice63"}},
 		{"large plan", "plan --tile 32x32 --tiling bisection", shows{
-			".ranks details:nth-child(13) tbody tr:nth-child(9) > *": "rank 776:|768|60|777,778,780",
+			".ranks details:nth-child(13) tbody tr:nth-child(9) > *": "rank 776:|768|60|777, 778, 780",
 		}},
 		{"reduce", "plan --tile 2x3 --op reduce --down 4", shows{
-			"header p":                         "5 live members, towards rank 0, depth 2, fan-in 3 · down: 4",
-			".ranks thead th":                  "rank|sends to|in step|receives from",
-			".ranks tbody tr:nth-child(4) > *": "rank 3:|0|4|5",
+			"header p":                                   "5 live members, towards rank 0, depth 2, fan-in 3 · down: 4",
+			".ranks thead th":                            "rank|sends to|in step|receives from",
+			".ranks tbody tr:nth-child(4) > *":           "rank 3:|0|4|5",
+			".ranks tbody tr:nth-child(2) td:last-child": "nobody",
 		}},
 		{"trace", "check " + lossyTrace(t), shows{
 			".heads .number": "line", "li.fault:has(.lost) .number": "13|87",
@@ -146,6 +147,9 @@ func pictures(t *testing.T) []picture {
 			".heads b": "a|rank 0|rank 1|rank 2", "li:has(.crash) .told": "rank 0 crashes",
 		}},
 		{"casts", "check testdata/cases/casts/replies-early-flush.jsonl", shows{"li.fault .number": "12"}},
+		{"casts on a clock", "check testdata/cases/casts/clock-shared-wrong.jsonl", shows{
+			".timeline p:is(:nth-of-type(1), :nth-of-type(3))": "client casts a to rank 0 (line 2)|rank 0 delivers a (line 4)",
+		}},
 		{"job", "check examples/jobs/dumps", shows{".job-ranks .role-culprit": "3"}},
 		{"dead adapter", "conform --case " + request + " -- python3 browser/testdata/dead_adapter.py", shows{
 			"article h3 code": "conform/no-crash", "article dt": "request|stderr|evidence|replay",

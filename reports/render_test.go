@@ -3,12 +3,14 @@ package reports_test
 import (
 	"encoding/xml"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/internal/testkit/reporttest"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/reports"
@@ -127,5 +129,18 @@ func TestTheFrozenReportOpens(t *testing.T) {
 	if !strings.HasSuffix(reporttest.Rendered(report, reports.Text), ": 2 violated, 3 hold\n") || len(report.Notes) > 0 ||
 		!strings.Contains(reporttest.Rendered(report, reports.HTML), `"cell twice"`) {
 		t.Errorf("got %+v", report)
+	}
+}
+
+func TestTheFrozenFiguresKeepTheirMarks(t *testing.T) {
+	stored := testkit.Must(os.ReadFile(testkit.Path("testdata", "frozen", "report-1-figures.json")))
+	var pages string
+	for _, report := range testkit.Must(reports.Read("frozen", stored)) {
+		pages += reporttest.Rendered(report, reports.HTML)
+	}
+	for _, want := range []string{"0 crashed", "the waits behind these", "An excerpt", `<span class="number">12</span>`, "→8"} {
+		if !strings.Contains(pages, want) {
+			t.Errorf("no page has %q", want)
+		}
 	}
 }

@@ -75,7 +75,8 @@ func (m *markup) history(page string) {
 	}
 	m.add(`<figure class="history"><details><summary>Porcupine's view of the history</summary>`+
 		`<iframe tabindex="0" sandbox="allow-scripts" title="Porcupine's page" srcdoc="%v"></iframe>`+
-		`<p class="aside">Time runs to the right. The rows are porcupine's clients, numbered as they appear and not by rank. `+
+		`<p class="aside">Time runs to the right, and the frame scrolls. The rows are porcupine's clients, `+
+		"numbered as they appear and not by rank. "+
 		"Grey marks are an order that is legal so far, and red ones the steps that cannot come next. "+
 		"Point at a box for its event. This view needs scripts.</p></details></figure>\n", escaped(page))
 }

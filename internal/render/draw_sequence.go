@@ -99,7 +99,7 @@ func (m *markup) sequence(sequence []spec.Moment, omitted int) {
 			crashed[lane] = true
 		}
 	}
-	m.add("</ol><figcaption>Time goes down.")
+	m.add("</ol><figcaption>The run goes down the page.")
 	if slices.ContainsFunc(moments, func(moment spec.Moment) bool { return moment.Fault }) {
 		m.add(" Shaded rows are where it goes wrong.")
 	}
@@ -179,10 +179,10 @@ func (m *markup) momentMarks(moment spec.Moment, lanes lifelines) {
 	}
 	mark, fate := "dot", "arrives"
 	span := float64(max(to-from, from-to))
-	switch {
-	case moment.Kind == spec.MomentCrash:
+	switch moment.Kind {
+	case spec.MomentCrash:
 		mark = "crash"
-	case moment.Kind == spec.MomentLost:
+	case spec.MomentLost:
 		fate, span = "lost", max(span-0.5, 0.4)
 	}
 	switch {

@@ -35,8 +35,8 @@ func (plan Plan) WriteHTML(w io.Writer) error {
 	if tree != nil {
 		m.add("<h2>The %v tree</h2>\n<figure class=\"tree\">", plan.View)
 		m.drawing(drawTrees([]*treeNode{tree}, plan.Op.Inward()), "The tree")
-		m.add("<figcaption>The root is on the left. %v</figcaption></figure>\n", byDirection(plan.Op,
-			"Each node's children are in order from the top.", "Each node's children are in order from the bottom."))
+		m.add("<figcaption>The root is on the left, and each node's children are in order from the %v. "+
+			"Those that are not drawn are counted.</figcaption></figure>\n", byDirection(plan.Op, "top", "bottom"))
 	}
 	m.add("<h2>Tiles</h2>\n")
 	m.tiles(plan.Tile, plan.Tiling, plan.Op)

@@ -1,9 +1,10 @@
 package render
 
 import (
-	"fmt"
+	"cmp"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
@@ -84,12 +85,10 @@ func (m *markup) rankList(plan Plan) {
 
 // rankRow leaves out the end tags that HTML allows it to, so that more rows fit a page.
 func (m *markup) rankRow(plan Plan, rank model.Rank, p *peers) {
-	children := "nobody"
+	children := cmp.Or(strings.ReplaceAll(model.Ranks(p.children...).String(), ",", ", "), "nobody")
 	switch {
 	case p.children != nil && p.unlisted > 0:
-		children = fmt.Sprintf("%v, and %s not listed", model.Ranks(p.children...), words.Number(p.unlisted))
-	case p.children != nil:
-		children = model.Ranks(p.children...).String()
+		children += ", and " + words.Number(p.unlisted) + " not listed"
 	case p.unlisted > 0:
 		children = words.Number(p.unlisted) + " not listed"
 	}

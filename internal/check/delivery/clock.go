@@ -86,6 +86,7 @@ func (c *checker) checkPair(cause, effect castlog.Ref) {
 	c.report(spec.Finding{Law: spec.LinearLog, Kind: "too-early"}, func() account {
 		told := c.blame(effect, fmt.Sprintf("%s by the time %d%s, but %s no earlier than %d%s",
 			c.tell(effect), c.Spans[effect].End, c.at(effect), c.tell(cause), c.Spans[cause].Begin, c.at(cause)), cause)
+		told.faults = append(told.faults, cause) // either time may be the wrong one
 		told.history = func() string {
 			_, info := porcupine.CheckOperationsVerbose(causeFirst, history, 0)
 			var page strings.Builder
