@@ -45,6 +45,8 @@ type settings struct {
 	Root                     *model.Rank
 	Op                       model.Op
 	AnyOrder, Untagged       bool
+	// Named gives the program the terms of another format.
+	Named bool
 
 	// Large skips the comparison with a search that has no reductions, and Brief leaves the stories out.
 	Large, Brief bool
@@ -112,11 +114,21 @@ func (s settings) model(lines []string) explore.Model {
 	for _, step := range p.Steps {
 		step.Line = 0
 	}
+	if s.Named {
+		p.Naming = otherTerms{}
+	}
 	if s.Rounds > 0 {
 		p = testkit.Must(p.Repeat(s.Rounds))
 	}
 	return explore.Program{Program: p}
 }
+
+type otherTerms struct{}
+
+func (otherTerms) Thread(_ model.Index, thread int) string { return fmt.Sprint("lane ", thread) }
+func (otherTerms) Slot(slot program.Slot) string           { return fmt.Sprint("cell ", slot.Offset) }
+func (otherTerms) Input(element model.Element) string      { return fmt.Sprint("item ", element) }
+func (otherTerms) Unordered(program.StepID) string         { return "" }
 
 // searchCase gives the size of the search, and each law that does not hold with its story.
 func searchCase(t *testing.T, input string) string {
@@ -153,7 +165,7 @@ func searchCase(t *testing.T, input string) string {
 	return text
 }
 
-// tell writes a moment as its rank, the rank that it sends to, ! for a fault, and its label.
+// tell writes a moment as its rank, the rank that it sends to, ! for a fault, its label and any kind.
 func (s settings) tell(result spec.Result) string {
 	var text strings.Builder
 	fmt.Fprintf(&text, "%s %s: %s", result.Law, result.Verdict, result.Message)
@@ -171,6 +183,9 @@ func (s settings) tell(result spec.Result) string {
 		}
 		if moment.Fault {
 			place += "!"
+		}
+		if moment.Kind != "" {
+			moment.Label += fmt.Sprintf(" (%s)", moment.Kind)
 		}
 		fmt.Fprintf(&text, "  %-5s %s\n", place, moment.Label)
 	}
@@ -198,5 +213,19 @@ func TestACrossCheckThatComparesNothingSaysSo(t *testing.T) {
 	findings := testkit.Must(explore.CrossCheck(t.Context(), reliable("2", 1), explore.Options{Memory: 1}))
 	if findings.Verdict() != spec.Inconclusive {
 		t.Errorf("a search that is cut short gives %v", findings)
+	}
+}
+
+func TestAFigureHasRoomForSixtyFourWaits(t *testing.T) {
+	for ranks, want := range map[int]struct{ drawn, omitted, longCycle int }{64: {64, 0, 0}, 65: {64, 1, 65}, 70: {64, 6, 70}} {
+		lines := []string{fmt.Sprintf("op=allreduce ranks=%d", ranks)}
+		for rank := range ranks {
+			lines = append(lines, fmt.Sprintf("%d: receive from=%d dst=output; send to=%d src=input", rank, (rank+1)%ranks, (rank+ranks-1)%ranks))
+		}
+		options := explore.Options{Laws: testkit.Must(spec.NewFilter("no-deadlock"))}
+		got := testkit.Must(explore.Check(t.Context(), settings{}.model(lines), options))[0].Figure
+		if len(got.Waits) != want.drawn || got.OmittedWaits != want.omitted || got.LongCycle != want.longCycle {
+			t.Errorf("%d ranks: %d waits, %d omitted, a long cycle of %d; want %v", ranks, len(got.Waits), got.OmittedWaits, got.LongCycle, want)
+		}
 	}
 }

@@ -151,12 +151,12 @@ func TestShorteningThatIsCutShortClaimsNothing(t *testing.T) {
 	}
 }
 
-// detour is counters whose law breaks after a long count by the last actor, or a short one by the first.
+// detour is counters whose law breaks after a long count by the last actor, or a short one by the one before it.
 type detour struct{ *counters }
 
 func (d detour) Do(move Move) spec.Findings {
 	d.counters.Do(move)
-	if counts := d.store.Items(d.list); counts[0] == 10 || counts[len(counts)-1] == 29 && move.Choice == 1 {
+	if counts := d.store.Items(d.list); counts[len(counts)-2] == 10 || counts[len(counts)-1] == 29 && move.Choice == 1 {
 		return spec.Found(toyLaw, "far", "far")
 	}
 	return nil
@@ -170,11 +170,47 @@ func (d detour) Moves(moves []Move) []Move {
 
 func (d detour) Ample(moves []Move) []Move { return d.Moves(moves) }
 
-// Depth first, the search is lost among the runs of the other actors before it comes to the first.
+// Depth first, the search is lost among the runs of the other actors before it comes to the short count.
 func TestShortRunsAreTriedWhenNoMoveCanBeDropped(t *testing.T) {
 	system := detour{newCounters(6, 40)}
 	run, _ := Shorten(t.Context(), system, Violation{Law: toyLaw, Run: strides(29, 5)})
 	if len(run) != 5 {
-		t.Errorf("got %v, want five moves of the first actor", run)
+		t.Errorf("got %v, want five moves of the last actor but one", run)
+	}
+}
+
+// unled is a system that makes no move of its own, so a run without a move that matters breaks no law.
+type unled struct{ overflow }
+
+func (unled) Ample(moves []Move) []Move { return moves }
+
+// padded is a run of the first actor in which one block is the second actor's, and does not matter.
+func padded(ctx context.Context, length, from, size int) *shortener {
+	run := slices.Concat(strides(from, 0), strides(size, 1), strides(length-from-size, 0))
+	return &shortener{ctx, unled{overflow{newCounters(2, length), length - size}}, toyLaw, run}
+}
+
+func TestEachHalfQuarterAndEighthOfALongRunCanBeDropped(t *testing.T) {
+	const length = 2 * longRun
+	for _, blocks := range []int{2, 4, 8, 16} {
+		size := length / blocks
+		for block := range blocks - 1 {
+			s := padded(t.Context(), length, block*size, size)
+			want, wantDropped := strides(length-size, 0), blocks <= 8
+			if !wantDropped {
+				want = s.best
+			}
+			if dropped := s.dropBlock(); dropped != wantDropped || !slices.Equal(s.best, want) {
+				t.Errorf("block %d of %d: dropped is %v, and %d moves are left", block, blocks, dropped, len(s.best))
+			}
+		}
+	}
+}
+
+func TestNoBlockIsDroppedOnceTheTimeIsUp(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	cancel()
+	if s := padded(ctx, 2*longRun, 0, longRun); s.dropBlock() || len(s.best) != 2*longRun {
+		t.Errorf("%d moves are left", len(s.best))
 	}
 }
