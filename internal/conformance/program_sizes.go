@@ -1,0 +1,45 @@
+package conformance
+
+import (
+	"strings"
+
+	"github.com/tilecheck/tilecheck/model"
+	"github.com/tilecheck/tilecheck/spec"
+)
+
+// failingSizes says at which of the sizes that were judged a fault shows.
+func (t *tally) failingSizes(f fault) spec.Findings {
+	failing, judged := t.failingRanks[f.signature], t.judgedRanks[f.stream]
+	if failing == nil || judged == nil {
+		return nil
+	}
+	return spec.Found(f.law, "sizes", "the sizes that fail are %s of %s", sizesText(*failing), sizesText(*judged))
+}
+
+// addSizes notes the size of a program request that was judged, and of each way in which it fails.
+func (t *tally) addSizes(r Request, ways []signature) {
+	addRanks(t.judgedRanks, r.stream(), r.size())
+	for _, way := range ways {
+		addRanks(t.failingRanks, way, r.size())
+	}
+}
+
+func addRanks[K comparable](sets map[K]*model.RankSet, key K, ranks int) {
+	if sets[key] == nil {
+		sets[key] = &model.RankSet{}
+	}
+	sets[key].Add(model.Rank(ranks))
+}
+
+// sizesText is such as "3, 4, 6 to 9 and 12".
+func sizesText(sizes model.RankSet) string {
+	var parts []string
+	for run := range strings.SplitSeq(sizes.String(), ",") {
+		parts = append(parts, strings.Replace(run, "-", " to ", 1))
+	}
+	last := len(parts) - 1
+	if last == 0 {
+		return parts[0]
+	}
+	return strings.Join(parts[:last], ", ") + " and " + parts[last]
+}
