@@ -6,10 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"runtime/debug"
 	"slices"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -85,8 +83,7 @@ func (f *conformFlags) run(cmd *cobra.Command, command []string) error {
 		return err
 	}
 	return f.checking.run(cmd, func(ctx context.Context, laws spec.Filter) (reports.Report, error) {
-		// A closed terminal must end the implementation too.
-		ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
+		ctx, stop := untilHangUp(ctx)
 		defer stop()
 		f.options.Options = f.sweep.options(laws)
 		found, err := conformance.Run(ctx, adapter.Command(command), f.options)

@@ -7,11 +7,9 @@ import (
 	"fmt"
 	"io"
 	"os"
-	"os/signal"
 	"path/filepath"
 	"slices"
 	"strings"
-	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -148,8 +146,7 @@ func (f *conformFlags) testLibrary(cmd *cobra.Command, command []string) error {
 		}
 	}
 	return f.checking.run(cmd, func(ctx context.Context, laws spec.Filter) (reports.Report, error) {
-		// A closed terminal must end the ranks too.
-		ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
+		ctx, stop := untilHangUp(ctx)
 		defer stop()
 		defer driver.Close()
 		options.Options = f.sweep.options(laws)

@@ -5,10 +5,8 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"os/signal"
 	"slices"
 	"strings"
-	"syscall"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -16,7 +14,6 @@ import (
 	"github.com/tilecheck/tilecheck/exec/explore"
 	"github.com/tilecheck/tilecheck/internal/actors"
 	"github.com/tilecheck/tilecheck/internal/adapter"
-	"github.com/tilecheck/tilecheck/internal/castlog"
 	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/formats/castfile"
 	"github.com/tilecheck/tilecheck/internal/formats/files"
@@ -70,8 +67,7 @@ func (e *exploreCommand) exploreActors(ctx context.Context, cmd *cobra.Command, 
 	if err := refuseFlags(cmd, "does not go with --actors", neverActorFlags...); err != nil {
 		return reports.Report{}, err
 	}
-	// A closed terminal must end the handler too.
-	ctx, stop := signal.NotifyContext(ctx, syscall.SIGHUP)
+	ctx, stop := untilHangUp(ctx)
 	defer stop()
 	exploration := commands.ActorExploration{Command: command, Timeout: e.actors.timeout, Flags: flagsExcept(cmd, "save", "log")}
 	exploration.Sweep = e.actors.sweep.options(laws)
@@ -143,14 +139,8 @@ func (e *exploreCommand) workload() (w actors.Workload, err error) {
 		return w, fmt.Errorf("--actors needs at least one --cast; on this tile, try casts that overlap and can overtake "+
 			"each other: --cast %s", strings.Join(actors.SuggestCasts(w.Tile), " --cast "))
 	}
-	for _, text := range e.actors.casts {
-		request, err := castlog.ParseRequest(text)
-		if err != nil {
-			return w, fmt.Errorf("--cast: %w", err)
-		}
-		w.Casts = append(w.Casts, request)
-	}
-	return w, nil
+	w.Casts, err = parseCasts(e.actors.casts)
+	return w, err
 }
 
 // replayActors takes the command from the command line, so that a story cannot name a program to run.

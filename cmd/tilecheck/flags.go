@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
+	"github.com/tilecheck/tilecheck/internal/castlog"
 	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 )
@@ -94,4 +95,16 @@ func refuseFlags(cmd *cobra.Command, why string, names ...string) error {
 		}
 	}
 	return nil
+}
+
+func parseCasts(texts []string) ([]castlog.Request, error) {
+	var casts []castlog.Request
+	for _, text := range texts {
+		cast, err := castlog.ParseRequest(text)
+		if err != nil {
+			return nil, fmt.Errorf("--cast: %w", err)
+		}
+		casts = append(casts, cast)
+	}
+	return casts, nil
 }

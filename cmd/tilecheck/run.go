@@ -2,11 +2,9 @@ package main
 
 import (
 	"context"
-	"fmt"
 
 	"github.com/spf13/cobra"
 
-	"github.com/tilecheck/tilecheck/internal/castlog"
 	"github.com/tilecheck/tilecheck/internal/collective"
 	"github.com/tilecheck/tilecheck/internal/commands"
 	"github.com/tilecheck/tilecheck/internal/sweep"
@@ -69,16 +67,4 @@ buffers and replies, and hold their log to the laws of delivery.`,
 	flags.StringVar(&runner.TraceFile, "trace", "", "keep the trace, or the cast log, in `FILE`")
 	addTraceFlags(cmd, &runner.TraceOptions)
 	root.AddCommand(cmd)
-}
-
-func parseCasts(texts []string) ([]castlog.Request, error) {
-	var casts []castlog.Request
-	for _, text := range texts {
-		cast, err := castlog.ParseRequest(text)
-		if err != nil {
-			return nil, fmt.Errorf("--cast: %w", err)
-		}
-		casts = append(casts, cast)
-	}
-	return casts, nil
 }

@@ -28,6 +28,12 @@ func interruptible(parent context.Context) context.Context {
 	return ctx
 }
 
+// untilHangUp returns a context that ends when the terminal closes, for a command that must then end the user's
+// processes too.
+func untilHangUp(parent context.Context) (context.Context, context.CancelFunc) {
+	return signal.NotifyContext(parent, syscall.SIGHUP)
+}
+
 // echoTime is how soon after a signal a worker takes another for the same one, passed on by its supervisor.
 const echoTime = 200 * time.Millisecond
 

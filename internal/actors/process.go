@@ -34,7 +34,7 @@ func (p *Process) readHello(r *adapter.Reply) (err error) {
 	if r.Err == nil && (!slices.Contains(requests, "start") || !slices.Contains(requests, "step")) {
 		return errors.New(`its "requests" must list "start" and "step"`)
 	}
-	promise := Promise{Order: castlog.FIFO, Replies: readFlag(r, "replies")}
+	promise := Promise{Order: castlog.FIFO, Replies: r.Flag(r.Get("replies"))}
 	if order := r.Get("order"); order.Given() {
 		promise.Order, err = castlog.ParseOrder(r.Text(order))
 	}
@@ -97,24 +97,17 @@ func readAnswer(r *adapter.Reply, q Question) (Answer, error) {
 	}
 	answer := Answer{State: canonical(state.Text)}
 	if q.Event == "" {
-		answer.Watches = readFlag(r, "watches")
-		if len(readList(r, "send", readMessage))+len(readList(r, "deliver", (*adapter.Reply).Text)) > 0 || readFlag(r, "timer") {
+		answer.Watches = r.Flag(r.Get("watches"))
+		if len(readList(r, "send", readMessage))+len(readList(r, "deliver", (*adapter.Reply).Text)) > 0 || r.Flag(r.Get("timer")) {
 			return Answer{}, errors.New("an actor cannot send, deliver or set a timer at the start, only in a step")
 		}
 		return answer, r.Err
 	}
-	answer.Timer = readFlag(r, "timer")
+	answer.Timer = r.Flag(r.Get("timer"))
 	answer.Send = readList(r, "send", readMessage)
 	answer.Deliver = readList(r, "deliver", (*adapter.Reply).Text)
 	answer.Results = readList(r, "results", readResult)
 	return answer, r.Err
-}
-
-func readFlag(r *adapter.Reply, key string) (flag bool) {
-	if v := r.Get(key); v.Given() {
-		r.Decode(v, &flag, "true or false")
-	}
-	return flag
 }
 
 // readList returns nil for a list that is empty, null or left out.

@@ -23,10 +23,10 @@ func (c *Client[R]) askUntilLost(requests []R) (exchanges []Exchange[R]) {
 	}
 	var lines []byte
 	for i, r := range requests {
-		lines = append(append(lines, Line(r, c.id+1+i)...), '\n')
+		lines = append(lines, Line(r, c.id+1+i)...)
+		lines = append(lines, '\n')
 	}
-	// The write blocks if the program does not read, and fails if it has gone. Its output shows either.
-	go func() { _, _ = running.stdin.Write(lines) }()
+	running.send(lines)
 	c.link = alreadyAsked{running}
 	for _, r := range requests {
 		exchange := c.askOnce(r)
@@ -43,15 +43,5 @@ func (c *Client[R]) askUntilLost(requests []R) (exchanges []Exchange[R]) {
 type alreadyAsked struct{ *process }
 
 func (a alreadyAsked) Exchange(ctx context.Context, _ []byte, timeout time.Duration) ([]byte, error) {
-	select {
-	case reply, open := <-a.lines:
-		if !open {
-			return nil, a.whyClosed()
-		}
-		return reply, nil
-	case <-time.After(timeout):
-		return nil, ErrTimeout
-	case <-ctx.Done():
-		return nil, ctx.Err()
-	}
+	return a.awaitReply(ctx, timeout)
 }

@@ -75,8 +75,16 @@ func (p *process) read() {
 }
 
 func (p *process) Exchange(ctx context.Context, line []byte, timeout time.Duration) ([]byte, error) {
-	// The write blocks if the program does not read, and fails if it has gone. Its output shows either.
-	go func() { _, _ = p.stdin.Write(append(line, '\n')) }()
+	p.send(append(line, '\n'))
+	return p.awaitReply(ctx, timeout)
+}
+
+// send does not wait. The write blocks if the program does not read, and fails if it has gone; its output shows either.
+func (p *process) send(lines []byte) {
+	go func() { _, _ = p.stdin.Write(lines) }()
+}
+
+func (p *process) awaitReply(ctx context.Context, timeout time.Duration) ([]byte, error) {
 	timer := time.NewTimer(timeout)
 	defer timer.Stop()
 	select {

@@ -68,9 +68,17 @@ func (r *Reply) Decode(v Value, target any, want string) {
 }
 
 // Text reads a string.
-func (r *Reply) Text(v Value) (Text string) {
-	r.Decode(v, &Text, "a string")
-	return Text
+func (r *Reply) Text(v Value) (text string) {
+	r.Decode(v, &text, "a string")
+	return text
+}
+
+// Flag reads true or false. A value that is not given is false.
+func (r *Reply) Flag(v Value) (flag bool) {
+	if v.Given() {
+		r.Decode(v, &flag, "true or false")
+	}
+	return flag
 }
 
 // Whole also takes 3.0 and 1e3, which is how some languages write integers.

@@ -109,8 +109,7 @@ func (s *session) consequences(shown []cause) []spec.Result {
 			if c, found := s.causeOf(broken, shown); found {
 				results = append(results, s.consequence(law, c, counted))
 			} else if !slices.ContainsFunc(s.faults, func(f fault) bool { return f.law == law }) {
-				result := s.result(law, t.name+" (known)")
-				result.Verdict, result.Evidence, result.Seed = spec.Skipped, spec.Observed, nil
+				result := s.observed(law, t.name+" (known)", spec.Skipped)
 				result.Message = "follows from a known failure"
 				results = append(results, result)
 			}

@@ -37,7 +37,7 @@ func readHello(r *adapter.Reply) (hello, error) {
 	h.requests = h.known(adapter.ListOf(r, r.Get("requests"), r.Text), func(name string) bool { return topicOf(name) != nil })
 	optional := map[string]func(adapter.Value){
 		"name":         func(v adapter.Value) { h.name = words.Clip(r.Text(v), 60) },
-		"down":         func(v adapter.Value) { r.Decode(v, &h.down, "true or false") },
+		"down":         func(v adapter.Value) { h.down = r.Flag(v) },
 		"tilings":      func(v adapter.Value) { h.tilings = h.known(adapter.ListOf(r, v, r.Text), isTiling) },
 		"ops":          func(v adapter.Value) { h.ops = h.known(adapter.ListOf(r, v, r.Text), isCollective) },
 		"fold":         func(v adapter.Value) { h.fold = r.OneOf(v, "preorder", "rank", "any") },
@@ -47,8 +47,8 @@ func readHello(r *adapter.Reply) (hello, error) {
 		"sample_up_to": func(v adapter.Value) { h.sampleUpTo = readBound(r, v, 1) },
 		"max_depth":    func(v adapter.Value) { h.limits.Depth = readBound(r, v, 1) },
 		"max_fan_out":  func(v adapter.Value) { h.limits.FanOut = readBound(r, v, 1) },
-		"unsigned":     func(v adapter.Value) { r.Decode(v, &h.unsigned, "true or false") },
-		"clamp":        func(v adapter.Value) { r.Decode(v, &h.clamp, "true or false") },
+		"unsigned":     func(v adapter.Value) { h.unsigned = r.Flag(v) },
+		"clamp":        func(v adapter.Value) { h.clamp = r.Flag(v) },
 	}
 	if slices.Contains(h.requests, "program") {
 		h.readAlgorithm(r)

@@ -146,12 +146,14 @@ func (s *session) staleResult(entry knownFailure, o outcome) spec.Result {
 		now = fmt.Sprintf("now breaks %s (%s) instead", ways[0].law, withReason(ways[0].class(o.Request), ways[0].reason))
 	}
 	subject := fmt.Sprintf("known failure of %s: %s", entry.Law, withReason(entry.Class, entry.reason))
-	result := s.violation(spec.ConformKnownFailures, subject, entry.request)
+	result := s.observed(spec.ConformKnownFailures, subject, spec.Violated)
+	result.Cases = s.Shard.Once(1)
+	result.Counterexample = entry.request.line(1)
 	result.Replay = s.Rerun // the request alone passes, which is the very complaint
 	result.Findings = append(spec.Found(spec.ConformKnownFailures, "stale",
 		"the request of this entry %s: remove the entry from line %d of %s", now, entry.Line, s.Known.Name),
 		o.Evidence(spec.ConformKnownFailures)...)
-	result.Evidence, result.Seed, result.Cases, result.Message = spec.Observed, nil, s.Shard.Once(1), result.Findings.String()
+	result.Message = result.Findings.String()
 	return result
 }
 
@@ -160,8 +162,8 @@ func (s *session) knownResults() []spec.Result {
 	if len(s.stale) > 0 || replayed == 0 {
 		return s.stale
 	}
-	result := s.result(spec.ConformKnownFailures, "known failures")
-	result.Verdict, result.Evidence, result.Seed, result.Cases = spec.Holds, spec.Observed, nil, s.Shard.Once(replayed)
+	result := s.observed(spec.ConformKnownFailures, "known failures", spec.Holds)
+	result.Cases = s.Shard.Once(replayed)
 	return []spec.Result{result}
 }
 

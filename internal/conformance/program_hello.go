@@ -58,12 +58,8 @@ func (h *hello) readAlgorithm(r *adapter.Reply) {
 			r.Complain(v, fmt.Sprint("a number from 1 to ", maxRounds))
 		}
 	}
-	if v := r.Get("in_place"); v.Given() {
-		r.Decode(v, &a.inPlace, "true or false")
-	}
-	if v := r.Get("uneven"); v.Given() {
-		r.Decode(v, &a.uneven, "true or false")
-	}
+	a.inPlace = r.Flag(r.Get("in_place"))
+	a.uneven = r.Flag(r.Get("uneven"))
 	if v := r.Get("parameters"); v.Given() {
 		a.settings = readSettings(r, v)
 	}

@@ -3,6 +3,7 @@ package conformance
 import (
 	"strings"
 
+	"github.com/tilecheck/tilecheck/internal/words"
 	"github.com/tilecheck/tilecheck/model"
 	"github.com/tilecheck/tilecheck/spec"
 )
@@ -37,9 +38,5 @@ func sizesText(sizes model.RankSet) string {
 	for run := range strings.SplitSeq(sizes.String(), ",") {
 		parts = append(parts, strings.Replace(run, "-", " to ", 1))
 	}
-	last := len(parts) - 1
-	if last == 0 {
-		return parts[0]
-	}
-	return strings.Join(parts[:last], ", ") + " and " + parts[last]
+	return words.List(parts, len(parts))
 }

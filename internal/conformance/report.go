@@ -21,7 +21,8 @@ func (s *session) report() reports.Report {
 	for _, t := range s.chosen {
 		counted := s.tallies.of(t.name)
 		results = append(results, s.unbroken(t.name, s.lawsOf(t), counted)...)
-		whole.lawful, whole.unsupported = whole.lawful+counted.lawful, whole.unsupported+counted.unsupported
+		whole.lawful += counted.lawful
+		whole.unsupported += counted.unsupported
 		for _, law := range protocolLaws {
 			whole.cases[law] += counted.cases[law]
 			whole.broken[law] = cmp.Or(whole.broken[law], counted.broken[law])
@@ -46,15 +47,23 @@ func (s *session) report() reports.Report {
 }
 
 func (s *session) nothingChecked(why string) reports.Report {
-	result := s.result(spec.ConformWellFormed, "hello")
-	result.Verdict, result.Evidence, result.Seed, result.Message = spec.Inconclusive, spec.Observed, nil, why
+	result := s.observed(spec.ConformWellFormed, "hello", spec.Inconclusive)
+	result.Message = why
 	return reports.New("conform", s.Seed, []spec.Result{result})
 }
 
-func (s *session) result(law spec.Law, subject string) spec.Result {
-	result := spec.Result{Law: law, Subject: cmp.Or(s.name, "implementation") + ": " + subject, Evidence: spec.Observed}
+// observed starts a result that does not depend on the seed.
+func (s *session) observed(law spec.Law, subject string, verdict spec.Verdict) spec.Result {
+	subject = cmp.Or(s.name, "implementation") + ": " + subject
+	return spec.Result{Law: law, Subject: subject, Verdict: verdict, Evidence: spec.Observed}
+}
+
+// result starts a result of the run's cases, which are sampled unless the user gave the only one.
+func (s *session) result(law spec.Law, subject string, verdict spec.Verdict) spec.Result {
+	result := s.observed(law, subject, verdict)
 	if s.Case == nil {
-		result.Evidence, result.Seed = spec.Sampled, new(s.Seed)
+		result.Evidence = spec.Sampled
+		result.Seed = new(s.Seed)
 	}
 	return result
 }
@@ -63,8 +72,8 @@ func (s *session) result(law spec.Law, subject string) spec.Result {
 func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Result {
 	var results []spec.Result
 	for _, law := range s.Laws.Among(laws) {
-		result := s.result(law, subject)
-		result.Verdict, result.Cases = spec.Skipped, t.cases[law]
+		result := s.result(law, subject, spec.Skipped)
+		result.Cases = t.cases[law]
 		if subject == "program" {
 			result.Bound = s.bound()
 		}
@@ -99,10 +108,9 @@ func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Res
 func (s *session) faultResults(shown []cause) (results []spec.Result) {
 	for _, f := range s.faults {
 		if f.known {
-			result := s.result(f.law, withReason(f.class(f.Request), f.reason))
-			result.Verdict, result.Evidence, result.Seed, result.Cases = spec.Skipped, spec.Observed, nil, s.Shard.Once(1)
+			result := s.observed(f.law, withReason(f.class(f.Request), f.reason)+" (known)", spec.Skipped)
+			result.Cases = s.Shard.Once(1)
 			result.Message = "a known failure: " + s.faultResult(f).Findings[0].Message
-			result.Subject += " (known)"
 			results = append(results, result)
 		}
 	}
@@ -165,13 +173,15 @@ func (s *session) flakyResult(f fault) spec.Result {
 		"the answer changes between tries, so a replay may not show the fault: the request broke %s, and on another try %s",
 		f.law, later)
 	result.Findings = append(result.Findings, f.flaky.Evidence(spec.ConformRepeatable)...)
-	result.Unit, result.Cases, result.Message = f.unit, 1, result.Findings.String()
+	result.Message = result.Findings.String()
+	result.Unit = f.unit
+	result.Cases = 1
 	return result
 }
 
 func (s *session) violation(law spec.Law, subject string, r Request) spec.Result {
-	result := s.result(law, subject)
-	result.Verdict, result.Counterexample = spec.Violated, r.line(1)
+	result := s.result(law, subject, spec.Violated)
+	result.Counterexample = r.line(1)
 	if s.Replay != nil {
 		result.Replay = s.Replay(r.String())
 	}

@@ -55,16 +55,13 @@ func (l *Ledger) moment(ref Ref) spec.Moment {
 	return moment
 }
 
-// withChangedMessages returns a copy that also pairs each send and receive that are unmatched and in the same place
-// on their link. They are one message, whose content has changed.
+// withChangedMessages returns a copy that also pairs the ends that [Ledger.Changed] yields.
 func (l *Ledger) withChangedMessages() *Ledger {
 	paired := *l
 	paired.Partner = slices.Clone(l.Partner)
 	for _, link := range l.Links {
-		for i, send := range link.Sends[:min(len(link.Sends), len(link.Receives))] {
-			if l.Partner[send] == None && l.Partner[link.Receives[i]] == None {
-				paired.join(send, link.Receives[i])
-			}
+		for send, receive := range l.Changed(link) {
+			paired.join(send, receive)
 		}
 	}
 	return &paired

@@ -1,6 +1,7 @@
 package ledger
 
 import (
+	"iter"
 	"slices"
 
 	"github.com/tilecheck/tilecheck/model"
@@ -77,6 +78,22 @@ func (l *Ledger) pairBy(link *Link, ofSend, ofReceive func(*model.Event) (key mo
 }
 
 func (l *Ledger) join(send, receive Ref) { l.Partner[send], l.Partner[receive] = receive, send }
+
+// Changed yields each send and receive that are unmatched and in the same place on a link. On an ordered link
+// they are one message, whose content has changed.
+func (l *Ledger) Changed(link *Link) iter.Seq2[Ref, Ref] {
+	return func(yield func(send, receive Ref) bool) {
+		for i := range min(len(link.Sends), len(link.Receives)) {
+			send, receive := link.Sends[i], link.Receives[i]
+			if l.Unmatched(send) && l.Unmatched(receive) && !yield(send, receive) {
+				return
+			}
+		}
+	}
+}
+
+// Unmatched reports whether a send or a receive has no other end.
+func (l *Ledger) Unmatched(ref Ref) bool { return l.Partner[ref] == None }
 
 // Causality runs the logs side by side, holding each receive until its send. It returns the length
 // of the longest chain of events that ends at each, and the receives of a cycle if there is one.

@@ -13,10 +13,9 @@ import (
 // checkLink explains the sends and receives that have no partner. In a trace that is cut short one
 // alone may yet get its partner; but on an ordered link, two in the same place are one message.
 func (a *audit) checkLink(link *ledger.Link) {
-	unmatched := func(ref ledger.Ref) bool { return a.Partner[ref] == ledger.None }
 	changed := map[ledger.Ref]bool{}
-	for i, send := range link.Sends[:min(len(link.Sends), len(link.Receives))] {
-		if receive := link.Receives[i]; unmatched(send) && unmatched(receive) && (a.Closed || !a.UnorderedLinks) {
+	for send, receive := range a.Changed(link) {
+		if a.Closed || !a.UnorderedLinks {
 			changed[send], changed[receive] = true, true
 			a.blame(spec.TraceMessages, "changed", func() string {
 				return a.Tell(receive) + ", but " + a.Tell(send)
@@ -27,11 +26,11 @@ func (a *audit) checkLink(link *ledger.Link) {
 		return
 	}
 	for _, send := range link.Sends {
-		if unmatched(send) && !changed[send] {
+		if a.Unmatched(send) && !changed[send] {
 			a.blameEvent(spec.TraceMessages, "lost", send, ", which is never received")
 		}
 	}
-	if slices.ContainsFunc(link.Receives, unmatched) {
+	if slices.ContainsFunc(link.Receives, a.Unmatched) {
 		a.checkUnsent(link, changed)
 	}
 }

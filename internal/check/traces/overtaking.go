@@ -29,8 +29,7 @@ func (a *audit) checkOvertaking(link *ledger.Link) {
 // firstMisfit finds the first receive that cannot be of the send in its place, unless a message that is lost,
 // changed or never sent explains it. In a trace that is cut short, the send's own receive may be to come.
 func (a *audit) firstMisfit(link *ledger.Link) (send, receive ledger.Ref, found bool) {
-	unmatched := func(ref ledger.Ref) bool { return a.Partner[ref] == ledger.None }
-	if slices.ContainsFunc(link.Receives, unmatched) || a.Closed && slices.ContainsFunc(link.Sends, unmatched) {
+	if slices.ContainsFunc(link.Receives, a.Unmatched) || a.Closed && slices.ContainsFunc(link.Sends, a.Unmatched) {
 		return ledger.None, ledger.None, false
 	}
 	for i, receive := range link.Receives {
