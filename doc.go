@@ -3,7 +3,8 @@
 //
 // Most people need only:
 //   - [Check], which gives the report that `tilecheck check` prints;
-//   - [ReadSchedules], [ReadTrace] and [ReadPrograms], to work on what a file holds.
+//   - [ReadSchedules], [ReadTrace] and [ReadPrograms], to work on what a file holds;
+//   - [CastRecorder], to log and judge the casts of your own actors.
 //
 // Package invariants checks values that are already in memory, and package tiletest tests your own code.
 package tilecheck

@@ -60,7 +60,7 @@ func (w *world) logMove(log *castlog.Log, m move) error {
 	owesReply := w.addressed[m.actor] &^ w.delivered(m.actor)
 	for i, number := range s.deliveries {
 		add(castlog.Deliver, s.answer.Deliver[i], nil)
-		if number != noCast && owesReply>>number&1 != 0 {
+		if number != noCast && has(owesReply, number) {
 			owesReply &^= 1 << number
 			add(castlog.Reply, s.answer.Deliver[i], fmt.Appendf(nil, "[%d]", w.names.Rank(m.actor)))
 		}

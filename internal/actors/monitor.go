@@ -16,10 +16,16 @@ import (
 // each yields the numbers of the casts in a set.
 func each(set castSet) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for ; set != 0 && yield(bits.TrailingZeros64(set)); set &= set - 1 { //nolint:revive // The loop's head does it all.
+		for ; set != 0; set &= set - 1 {
+			if !yield(bits.TrailingZeros64(set)) {
+				return
+			}
 		}
 	}
 }
+
+// has reports whether a set has the cast with a number.
+func has(set castSet, number int) bool { return set>>number&1 != 0 }
 
 func (w *world) delivered(a actor) castSet { return w.values[w.deliveredCells+int(a)] }
 
@@ -58,16 +64,16 @@ func (w *world) recordDelivery(a actor, number int, id string) {
 		return
 	}
 	before := w.delivered(a)
-	isAddressed := w.addressed[a]>>number&1 != 0
+	isAddressed := has(w.addressed[a], number)
 	if !isAddressed {
 		w.violate(violation{kind: notAddressed, actor: a, id: id})
 	}
-	if before>>number&1 != 0 {
+	if has(before, number) {
 		w.violate(violation{kind: deliveredTwice, actor: a, id: id})
 		return
 	}
 	for other := range each(before) {
-		if isAddressed && w.predecessors(other)>>number&1 != 0 {
+		if isAddressed && has(w.predecessors(other), number) {
 			w.violate(violation{kind: overtaken, actor: a, id: id, other: other})
 			break
 		}
@@ -95,12 +101,12 @@ func (w *world) recordInTotalOrder(a actor, number int, before castSet) {
 	closure := before
 	for other := range each(before) {
 		closure |= w.values[castCells+other]
-		if w.values[castCells+other]>>number&1 != 0 {
+		if has(w.values[castCells+other], number) {
 			w.violate(violation{kind: orderCycle, actor: a, id: w.casts[number].id, other: other})
 		}
 	}
 	for later := range w.casts {
-		if later == number || w.values[castCells+later]>>number&1 != 0 {
+		if later == number || has(w.values[castCells+later], number) {
 			w.include(castCells+later, closure)
 		}
 	}
@@ -114,9 +120,9 @@ func (w *world) recordResult(a actor, result *Result) {
 	}
 	v := violation{actor: a, id: result.ID, result: result}
 	switch {
-	case number == noCast || (w.ownCasts[a]&w.values[madeCell])>>number&1 == 0:
+	case number == noCast || !has(w.ownCasts[a]&w.values[madeCell], number):
 		v.kind = strayResult
-	case w.values[resolvedCell]>>number&1 != 0:
+	case has(w.values[resolvedCell], number):
 		v.kind = secondResult
 	case result.Error != nil:
 		w.include(resolvedCell, 1<<number)
@@ -138,11 +144,11 @@ func (w *world) judgeValue(number int, value []model.Rank) (violationKind, model
 	for _, rank := range value {
 		member, isMember := w.Tile.IndexOf(rank)
 		switch {
-		case !isMember || w.addressed[member]>>number&1 == 0:
+		case !isMember || !has(w.addressed[member], number):
 			return listsStranger, rank
 		case listed[member]:
 			return listsTwice, rank
-		case w.delivered(actor(member))>>number&1 == 0:
+		case !has(w.delivered(actor(member)), number):
 			return listsTooSoon, rank
 		}
 		listed[member] = true
@@ -169,11 +175,11 @@ func (w *world) judgeDeadEnd() {
 	for member := range actor(w.Tile.Len()) {
 		for number := range each(w.addressed[member] & unfailed &^ w.delivered(member)) {
 			id := w.casts[number].id
-			if w.isLive(member) && ofLiveSenders>>number&1 != 0 {
+			if w.isLive(member) && has(ofLiveSenders, number) {
 				w.violate(violation{kind: missed, actor: member, id: id})
 			}
 			for other := range each(w.delivered(member)) {
-				if w.predecessors(other)>>number&1 != 0 {
+				if has(w.predecessors(other), number) {
 					w.violate(violation{kind: skipped, actor: member, id: id, other: other})
 					break
 				}

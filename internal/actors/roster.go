@@ -47,10 +47,10 @@ func newRoster(w Workload) (*roster, error) {
 		return nil, fmt.Errorf("the tile must have from 1 member to the limit of %s", words.Limit(MaxMembers))
 	case len(w.Casts) == 0:
 		return nil, errors.New("there is no cast, so there is nothing to check")
-	case len(w.Casts) > MaxCasts:
-		return nil, fmt.Errorf("%d casts are past the limit of %d", len(w.Casts), MaxCasts)
-	case slices.Min(faults) < 0 || slices.Max(faults) > MaxFaults:
-		return nil, fmt.Errorf("a number of faults is not between 0 and the limit of %d", MaxFaults)
+	case len(w.Casts) > maxCasts:
+		return nil, fmt.Errorf("%d casts are past the limit of %d", len(w.Casts), maxCasts)
+	case slices.Min(faults) < 0 || slices.Max(faults) > maxFaults:
+		return nil, fmt.Errorf("a number of faults is not between 0 and the limit of %d", maxFaults)
 	}
 	names, err := castlog.New(castlog.Header{Members: w.Tile, Order: castlog.None})
 	if err != nil {

@@ -45,7 +45,7 @@ func newSampler(ctx context.Context, w *world, laws []spec.Law) (*sampler, error
 		if len(moves) == 0 {
 			break
 		}
-		m := schedule{speedShift: 63, luckShift: 1}.pick(w, moves, s.length)
+		m := uniform(0).pick(w, moves, s.length)
 		if err := s.prepareWith(m, moves); err != nil {
 			return nil, err
 		}
@@ -81,6 +81,9 @@ type schedule struct {
 	speedShift, luckShift uint
 }
 
+// uniform returns a schedule in which speed counts for nothing, so that every move is as likely.
+func uniform(seed uint64) schedule { return schedule{seed: seed, speedShift: 63, luckShift: 1} }
+
 func newSchedule(random *rand.Rand) schedule {
 	shifts := [][2]uint{{63, 1}, {1, 1}, {1, 4}, {1, 20}}[random.IntN(4)]
 	return schedule{seed: random.Uint64(), speedShift: shifts[0], luckShift: shifts[1]}
@@ -90,11 +93,11 @@ func newSchedule(random *rand.Rand) schedule {
 func (s schedule) pick(w *world, moves []move, turn int) (picked move) {
 	var highest uint64
 	for i, m := range moves {
-		lane := uint64(m.actor)
+		ends := uint64(m.actor) // and, in the high half, the sender on its link
 		if m.kind.usesLink() {
-			lane |= uint64(w.links[m.link].from+2) << 32
+			ends |= uint64(w.links[m.link].from+2) << 32
 		}
-		speed := scramble(s.seed + scramble(lane))
+		speed := scramble(s.seed + scramble(ends))
 		luck := scramble(speed + scramble(uint64(turn)<<8|uint64(m.kind)) + w.events[m.event].digest)
 		if score := speed>>s.speedShift + luck>>s.luckShift; i == 0 || score > highest {
 			picked = m
@@ -204,7 +207,7 @@ func (s *sampler) sample(ctx context.Context, seed uint64) (made sampledRun, err
 		var m move
 		switch {
 		case choices != nil:
-			m = schedule{seed: random.Uint64(), speedShift: 63, luckShift: 1}.pick(s.world, choices, len(run))
+			m = uniform(random.Uint64()).pick(s.world, choices, len(run))
 		case deadEnd:
 			return made, nil
 		default:

@@ -122,25 +122,28 @@ func (w *world) effects(m move, subject string) string {
 	if s.failure != nil {
 		return ""
 	}
-	var deeds, receivers []string
+	var actions, receivers []string
 	for _, id := range s.answer.Deliver {
-		deeds = append(deeds, "delivers "+words.Clip(id, valueShown))
+		actions = append(actions, "delivers "+words.Clip(id, valueShown))
 	}
 	for _, message := range s.sends {
 		receivers = append(receivers, w.names.Name(w.links[message.link].to))
 	}
 	if len(receivers) > 0 {
-		deeds = append(deeds, "sends to "+words.List(receivers[:min(len(receivers), namesShown)], len(receivers)))
+		actions = append(actions, "sends to "+words.List(receivers[:min(len(receivers), namesShown)], len(receivers)))
 	}
 	for _, result := range s.answer.Results {
-		deeds = append(deeds, result.told())
+		actions = append(actions, result.told())
 	}
-	if s.answer.Timer != w.timerRuns(m.actor) {
-		deeds = append(deeds, map[bool]string{true: "starts its timer", false: "stops its timer"}[s.answer.Timer])
+	switch running := w.timerRuns(m.actor); {
+	case s.answer.Timer && !running:
+		actions = append(actions, "starts its timer")
+	case !s.answer.Timer && running:
+		actions = append(actions, "stops its timer")
 	}
 	var text string
-	if len(deeds) > 0 {
-		text = fmt.Sprintf("; %s %s", subject, strings.Join(deeds, ", "))
+	if len(actions) > 0 {
+		text = fmt.Sprintf("; %s %s", subject, strings.Join(actions, ", "))
 	}
 	changed := changes("state", w.states[w.stateAt(m.actor)].text, s.answer.State)
 	if len(changed) > changesShown {

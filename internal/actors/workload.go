@@ -19,10 +19,10 @@ import (
 
 // The limits of a workload.
 const (
-	// MaxCasts lets a set of casts be one word.
-	MaxCasts   = 64
+	// maxCasts lets a set of casts be one word.
+	maxCasts   = 64
 	MaxMembers = 1 << 16
-	MaxFaults  = 1000
+	maxFaults  = 1000
 )
 
 // A Workload is the members, what they are asked to do, and what may go wrong.

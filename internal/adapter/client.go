@@ -96,7 +96,7 @@ func (c *Client[R]) greet() error {
 
 // ParseHello reads a line as the reply to [Hello], and refuses one that is an error or has another id.
 func ParseHello(line []byte) (*Reply, error) {
-	r, err := ParseReply(line)
+	r, err := parseReply(line)
 	if err != nil {
 		return nil, err
 	}
@@ -113,13 +113,13 @@ func ParseHello(line []byte) (*Reply, error) {
 
 // HangUp ends the peer, after some time to leave by itself, and returns the tail of its standard error.
 // The next request goes to a fresh one.
-func (c *Client[R]) HangUp(patience time.Duration) (stderr string) {
+func (c *Client[R]) HangUp(grace time.Duration) (stderr string) {
 	if c.link == nil {
 		return ""
 	}
 	link := c.link
 	c.link = nil
-	return link.Close(patience)
+	return link.Close(grace)
 }
 
 // Stopped returns why nothing more is asked, or nil.

@@ -23,8 +23,8 @@ type Ending struct {
 	// Stderr is the tail of its standard error.
 	Stderr string
 
-	// chatters is true once a line that is no reply has been noted.
-	chatters bool
+	// notedJunk is true once Notes has a line that is no reply.
+	notedJunk bool
 }
 
 // Running reports whether the peer has been started, and not lost since.
@@ -75,14 +75,14 @@ func (p *process) watchEnding() Ending {
 // addLine keeps the first line that is a reply, and the first that is not.
 func (e *Ending) addLine(line []byte) {
 	shown := words.Clip(fmt.Sprintf("%q", line[:min(len(line), ShownBytes)]), 120)
-	reply, err := ParseReply(line)
+	reply, err := parseReply(line)
 	isReply := err == nil && reply.Get("id").Text != nil
 	switch {
 	case isReply && e.Findings.Against(spec.ConformWellFormed) == nil:
 		e.Findings = append(e.Findings, spec.Found(spec.ConformWellFormed, "further reply",
 			"after its last reply it writes another, to no request: %s", words.Clip(string(line), ShownBytes))...)
-	case !isReply && !e.chatters:
-		e.chatters = true
+	case !isReply && !e.notedJunk:
+		e.notedJunk = true
 		e.Notes = append(e.Notes, "after its last reply it wrote "+shown)
 	}
 }

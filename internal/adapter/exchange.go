@@ -42,7 +42,7 @@ func (e Exchange[R]) outOfStep() bool { return e.Lost && e.Line != nil }
 // Received judges a line as the reply to the request with an id.
 func Received[R Request](r R, id int, line []byte) Exchange[R] {
 	e := Exchange[R]{Request: r, Line: line}
-	reply, err := ParseReply(line)
+	reply, err := parseReply(line)
 	if err != nil {
 		e.Findings = spec.Found(spec.ConformWellFormed, "not JSON", "%v", err)
 		e.Lost = true

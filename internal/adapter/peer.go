@@ -26,7 +26,7 @@ type Connection interface {
 	// Exchange sends a line and waits for one.
 	Exchange(ctx context.Context, line []byte, timeout time.Duration) ([]byte, error)
 	// Close ends the peer, after some time to leave by itself, and returns the tail of its standard error.
-	Close(patience time.Duration) string
+	Close(grace time.Duration) string
 }
 
 // ErrTimeout is a request that got no reply in time.
@@ -112,11 +112,11 @@ func (p *process) whyClosed() error {
 	}
 }
 
-func (p *process) Close(patience time.Duration) string {
+func (p *process) Close(grace time.Duration) string {
 	_ = p.stdin.Close()
 	select {
 	case <-p.Done():
-	case <-time.After(patience):
+	case <-time.After(grace):
 	}
 	p.Stop()
 	_ = p.stdout.Close()

@@ -37,8 +37,8 @@ type Reply struct {
 	Err error
 }
 
-// ParseReply refuses a line that is no JSON object.
-func ParseReply(line []byte) (*Reply, error) {
+// parseReply refuses a line that is no JSON object.
+func parseReply(line []byte) (*Reply, error) {
 	if jsontext.Value(line).Kind() != '{' {
 		return nil, errors.New("the reply is not a JSON object; print anything else to standard error")
 	}

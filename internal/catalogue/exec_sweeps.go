@@ -25,7 +25,7 @@ func execSweeps() []sweep.Sweep {
 		runProperty(checkRun, spec.LinearRound).
 			Sampled(subject, 150, RunCases(1, 64, model.Gather, model.Reduce, model.AllReduce)),
 		runProperty(checkRun, spec.LinearLog).Sampled(subject, 150, RunCases(1, 64, model.Broadcast, model.Scatter)),
-		runProperty(checkPlantedRun, spec.ExecPlantedFault).Sampled("random runs up to 16 members", 200, FaultyRuns(16)),
+		runProperty(checkPlantedRun, spec.ExecPlantedFault).Sampled("random runs up to 16 members", 200, faultyRuns(16)),
 	}
 }
 
@@ -48,8 +48,8 @@ func checkRun(c RunCase) spec.Findings {
 	return append(run.Agreement, findings...)
 }
 
-// FaultyRuns draws runs with a fault that is sure to show.
-func FaultyRuns(most int) *rapid.Generator[RunCase] {
+// faultyRuns draws runs with a fault that is sure to show.
+func faultyRuns(most int) *rapid.Generator[RunCase] {
 	runs := RunCases(2, most)
 	return rapid.Custom(func(t *rapid.T) RunCase {
 		c := runs.Draw(t, "run")

@@ -25,9 +25,9 @@ func programSweeps() []sweep.Sweep {
 	bound := fmt.Sprintf("1 to %d ranks; up to %d also every root, in place, and with uneven counts",
 		maxStandardRanks, maxVariedRanks)
 	return []sweep.Sweep{
-		StandardLaws().Exhaustive("the standard algorithms", bound, maxStandardRanks,
-			func(unit int) iter.Seq[StandardCase] { return slices.Values(StandardCases(unit + 1)) }),
-		LoweringLaws().Sampled("schedules as programs, up to 64 members", 200, gen.Casts(64)),
+		standardLaws().Exhaustive("the standard algorithms", bound, maxStandardRanks,
+			func(unit int) iter.Seq[StandardCase] { return slices.Values(standardCases(unit + 1)) }),
+		loweringLaws().Sampled("schedules as programs, up to 64 members", 200, gen.Casts(64)),
 	}
 }
 
@@ -42,8 +42,8 @@ type StandardCase struct {
 	Uneven bool `json:"uneven,omitempty"`
 }
 
-// StandardCases lists the cases that are swept on a number of ranks.
-func StandardCases(ranks int) (cases []StandardCase) {
+// standardCases lists the cases that are swept on a number of ranks.
+func standardCases(ranks int) (cases []StandardCase) {
 	for _, a := range program.Algorithms() {
 		if a.PowerOfTwo && ranks&(ranks-1) != 0 {
 			continue
@@ -157,9 +157,9 @@ func judgeProgram(p *program.Program, err error, operator spec.Operator) spec.Fi
 	return report.Findings
 }
 
-// StandardLaws holds a standard algorithm to every law of calls, programs and data: with floating-point
+// standardLaws holds a standard algorithm to every law of calls, programs and data: with floating-point
 // numbers, and with an operator that does not commute if it claims rank order.
-func StandardLaws() sweep.Property[StandardCase] {
+func standardLaws() sweep.Property[StandardCase] {
 	return sweep.Property[StandardCase]{
 		Laws: lawsOfFamilies("call", "program", "data"),
 		Check: func(c StandardCase) spec.Findings {
@@ -174,8 +174,8 @@ func StandardLaws() sweep.Property[StandardCase] {
 	}
 }
 
-// LoweringLaws runs a plan's schedule as a program, for each collective that a tree can carry.
-func LoweringLaws() sweep.Property[gen.Cast] {
+// loweringLaws runs a plan's schedule as a program, for each collective that a tree can carry.
+func loweringLaws() sweep.Property[gen.Cast] {
 	casts := CastLaws()
 	return sweep.Property[gen.Cast]{
 		Laws: slices.DeleteFunc(lawsOfFamilies("program", "data"), func(law spec.Law) bool {

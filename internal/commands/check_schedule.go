@@ -140,8 +140,8 @@ func (c Checker) scheduleResults(name string, tally scheduleTally) []spec.Result
 	return append(results, counted...)
 }
 
-// JudgeSchedule gives a result, without subject or replay command, for each chosen law on a schedule.
-func JudgeSchedule(s model.Schedule, listing cast.Listing, laws spec.Filter) []spec.Result {
+// judgeSchedule gives a result, without subject or replay command, for each chosen law on a schedule.
+func judgeSchedule(s model.Schedule, listing cast.Listing, laws spec.Filter) []spec.Result {
 	outcome := cast.Judge(s, listing)
 	findings := outcome.Findings
 	base := spec.Result{Evidence: spec.Observed, Cases: 1}

@@ -232,7 +232,7 @@ func (e Exploration) scheduleModels(schedules files.Schedules) (parts []explored
 	err = schedules(func(s model.Schedule, line int) {
 		s.Steps = slices.Clone(s.Steps) // the reader may use them again
 		part := explored{subject: fmt.Sprintf("%s:%d", e.Source.Name, line)}
-		judged := JudgeSchedule(s, cast.Listing(false), e.Laws)
+		judged := judgeSchedule(s, cast.Listing(false), e.Laws)
 		switch {
 		case s.LiveCount() > 0:
 			part.model = e.plain(s)

@@ -25,7 +25,7 @@ func clusterRoute(h hello, d dice) Request {
 // largeRoutes goes on from the default cases to as many members as the implementation asks for: lines just past
 // each power of two, where a narrow integer overflows, and hosts by GPUs with some hosts down.
 func largeRoutes(h hello) []Request {
-	most := min(h.sampleUpTo, h.maxMembers, MaxJudgedMembers)
+	most := min(h.sampleUpTo, h.maxMembers, maxJudgedMembers)
 	if most <= MostByDefault {
 		return nil
 	}

@@ -128,7 +128,7 @@ func (j judge) search(p *program.Program, open spec.Findings) spec.Findings {
 	if len(violations) > 0 {
 		return violations
 	}
-	return slices.DeleteFunc(open, func(f spec.Finding) bool {
-		return !slices.ContainsFunc(append([]spec.Law{f.Law}, f.Breaks...), func(law spec.Law) bool { return !slices.Contains(held, law) })
-	})
+	undecided := func(law spec.Law) bool { return !slices.Contains(held, law) }
+	settled := func(f spec.Finding) bool { return !undecided(f.Law) && !slices.ContainsFunc(f.Breaks, undecided) }
+	return slices.DeleteFunc(open, settled)
 }

@@ -92,7 +92,7 @@ func (s *session) unbroken(subject string, laws []spec.Law, t *tally) []spec.Res
 			result.Verdict = spec.Holds
 		case t.lawful == 0 && t.unsupported > 0:
 			result.Message = `every lawful request was answered "unsupported"`
-		case t.unheld > 0 && s.Case != nil:
+		case t.excusedRefusals > 0 && s.Case != nil:
 			result.Message = "it refuses, as it may where the answer is a tile that it does not take"
 		case s.Shard.Count > 0:
 			sweep.LeftToOtherShards(&result)
@@ -194,7 +194,7 @@ func (s *session) notes() []string {
 		if n := s.tallies.of(t.name).unsupported; n > 0 {
 			notes = append(notes, fmt.Sprintf(`not judged: %s answered "unsupported"`, words.Count(n, t.name+" request")))
 		}
-		if n := s.tallies.of(t.name).unheld; n > 0 {
+		if n := s.tallies.of(t.name).excusedRefusals; n > 0 {
 			notes = append(notes, fmt.Sprintf("not judged: %s refused, where the answer is a tile that hello rules out",
 				words.Count(n, t.name+" request")))
 		}
@@ -227,8 +227,8 @@ func (f fault) excusesAnyText() bool {
 func (s *session) sizeNotes() []string {
 	switch {
 	case s.Case != nil || !slices.Contains(s.chosen, topicOf("route")):
-	case min(s.sampleUpTo, s.maxMembers) > MaxJudgedMembers:
-		return []string{"no route has over " + words.Limit(MaxJudgedMembers) + " members, which is the limit for a request"}
+	case min(s.sampleUpTo, s.maxMembers) > maxJudgedMembers:
+		return []string{"no route has over " + words.Limit(maxJudgedMembers) + " members, which is the limit for a request"}
 	case s.sampleUpTo == 0 && s.maxMembers > MostByDefault && s.maxMembers != model.MaxEnumerated:
 		return []string{fmt.Sprintf(`"max_members" is only a cap: the default cases stop at %s members, `+
 			`and "sample_up_to" asks for larger routes`, words.Number(MostByDefault))}

@@ -173,7 +173,7 @@ func (s *session) takeUp(o outcome, unit int) {
 	aside := s.takeAside()
 	counted := s.tallies.of(o.Request.Type)
 	if s.isExcusedRefusal(o) {
-		counted.unheld++
+		counted.excusedRefusals++
 	} else {
 		counted.add(o, s.lawsOf(topicOf(o.Request.Type)))
 	}

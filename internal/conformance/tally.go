@@ -19,8 +19,8 @@ type tally struct {
 	doubts map[spec.Law]string
 	// leftOut says which requests were not made because the process was lost too often.
 	leftOut string
-	// unheld counts the refusals of requests whose answer is a tile that the implementation does not take.
-	unheld int64
+	// excusedRefusals counts the refusals of requests whose answer is a tile that the implementation does not take.
+	excusedRefusals int64
 	// judgedRanks holds the sizes of the programs of each stream, and failingRanks of those that fail in each way.
 	judgedRanks  map[string]*model.RankSet
 	failingRanks map[signature]*model.RankSet

@@ -93,8 +93,8 @@ func (r Request) stream() string {
 	return name
 }
 
-// MaxJudgedMembers bounds every request, even one that a user passes back in.
-const MaxJudgedMembers = 1 << 20
+// maxJudgedMembers bounds every request, even one that a user passes back in.
+const maxJudgedMembers = 1 << 20
 
 // Validate refuses a request whose answer cannot be judged.
 func (r Request) Validate() error {
@@ -106,8 +106,8 @@ func (r Request) Validate() error {
 		return errors.New(`every type of request but layout and program needs a "tile"`)
 	case r.Type == "program":
 		return t.validate(r) // the model need not have the algorithm
-	case r.size() > MaxJudgedMembers:
-		return fmt.Errorf("the request is past the limit of %s members", words.Limit(MaxJudgedMembers))
+	case r.size() > maxJudgedMembers:
+		return fmt.Errorf("the request is past the limit of %s members", words.Limit(maxJudgedMembers))
 	}
 	if t.validate != nil {
 		if err := t.validate(r); err != nil {

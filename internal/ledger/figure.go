@@ -25,8 +25,8 @@ func (l *Ledger) Figure(around, faults []Ref) *spec.Figure {
 		shown = l.neighbourhood(around, reach)
 	}
 	depths, cycle := l.Causality()
-	switch timed := !slices.ContainsFunc(shown, func(ref Ref) bool { return !l.At(ref).HasBegin || !l.At(ref).HasEnd }); {
-	case timed:
+	switch {
+	case !slices.ContainsFunc(shown, l.LacksTimes):
 		slices.SortStableFunc(shown, func(a, b Ref) int {
 			return cmp.Or(cmp.Compare(l.instant(a), l.instant(b)), cmp.Compare(depths[a], depths[b]))
 		})

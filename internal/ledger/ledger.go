@@ -127,6 +127,9 @@ func (l *Ledger) addCall(calls *Calls, ref Ref) {
 // At returns an event.
 func (l *Ledger) At(ref Ref) *model.Event { return &l.Events[ref] }
 
+// LacksTimes reports whether an event has no begin or no end.
+func (l *Ledger) LacksTimes(ref Ref) bool { return !l.At(ref).HasBegin || !l.At(ref).HasEnd }
+
 // IsMessage reports whether an event is a send or a receive.
 func IsMessage(e *model.Event) bool { return e.Action == model.Send || e.Action == model.Receive }
 

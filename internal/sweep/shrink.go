@@ -15,7 +15,7 @@ func Shrink[C any](c C, law spec.Law, against spec.Findings, smaller func(C) ite
 	kind := against[0].Kind
 	smallest := gen.Shrink(c, smaller, func(candidate C) bool {
 		again := check(candidate).Against(law)
-		if !Shows(again, kind) {
+		if !shows(again, kind) {
 			return false
 		}
 		against = again
@@ -24,7 +24,7 @@ func Shrink[C any](c C, law spec.Law, against spec.Findings, smaller func(C) ite
 	return smallest, against
 }
 
-// Shows reports whether some findings have a violation of a kind.
-func Shows(findings spec.Findings, kind spec.Kind) bool {
+// shows reports whether some findings have a violation of a kind.
+func shows(findings spec.Findings, kind spec.Kind) bool {
 	return slices.ContainsFunc(findings, func(f spec.Finding) bool { return f.Kind == kind && !f.Unsure })
 }

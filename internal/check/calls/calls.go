@@ -11,7 +11,7 @@ import (
 	"github.com/tilecheck/tilecheck/spec"
 )
 
-// Laws returns the laws that [Calls] checks.
+// Laws returns the laws that [Compare] checks.
 func Laws() []spec.Law {
 	return []spec.Law{spec.CallSequence, spec.CallCounts, spec.CallTypes, spec.CallOverlap, spec.CallWidth}
 }
@@ -97,7 +97,8 @@ func (s *callSequence) groupOf(members model.Members) *callGroup {
 		return same
 	})
 	if i < 0 {
-		i, s.groups = len(s.groups), append(s.groups, &callGroup{members: members})
+		i = len(s.groups)
+		s.groups = append(s.groups, &callGroup{members: members})
 	}
 	if spelling != nil {
 		s.spellings[spelling] = s.groups[i]

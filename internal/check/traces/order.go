@@ -42,7 +42,7 @@ func (a *audit) checkOrder() {
 		}
 	}
 	if found == nil && len(r.overlapping) > 0 {
-		found = r.circle(r.with(slices.Concat(r.guessed, r.overlapping)), r.needs)
+		found = r.cycle(r.with(slices.Concat(r.guessed, r.overlapping)), r.needs)
 		doubt = "some of those calls overlap in time, and may have taken effect in another order than they are logged in"
 	}
 	if found == nil {
@@ -70,7 +70,7 @@ func (r *relation) contradiction(more []edge) *contradiction {
 	successors := g.successors()
 	order := g.sorted(successors)
 	if len(order) < g.nodes {
-		return r.circle(g, slices.Concat(r.needs, g.edges))
+		return r.cycle(g, slices.Concat(r.needs, g.edges))
 	}
 	const itself = node(-1)
 	earliest := slices.Repeat([]int64{math.MinInt64}, g.nodes)
@@ -101,13 +101,13 @@ func (r *relation) contradiction(more []edge) *contradiction {
 	return nil
 }
 
-// circle returns a cycle through the first of some edges that is on one, or nil.
-func (r *relation) circle(g *graph, picked []edge) *contradiction {
-	cycle := g.cycleThrough(picked)
-	if cycle == nil {
+// cycle returns a cycle through the first of some edges that is on one, or nil.
+func (r *relation) cycle(g *graph, picked []edge) *contradiction {
+	nodes := g.cycleThrough(picked)
+	if nodes == nil {
 		return nil
 	}
-	return &contradiction{circular, r.eventsOf(cycle)}
+	return &contradiction{circular, r.eventsOf(nodes)}
 }
 
 func (r *relation) isEvent(n node) bool { return int(n) < len(r.Events) }

@@ -19,7 +19,7 @@ func (a *audit) checkOvertaking(link *ledger.Link) {
 	switch {
 	case !a.concurrent(link.Sends) && !a.concurrent(link.Receives):
 		a.blame(spec.TraceMessages, "overtaken", message, receive, send)
-	case slices.ContainsFunc(slices.Concat(link.Sends, link.Receives), a.lacksTimes): // else the link model decides
+	case slices.ContainsFunc(slices.Concat(link.Sends, link.Receives), a.LacksTimes): // else the link model decides
 		a.findings.AddFunc(spec.Finding{Law: spec.TraceMessages, Kind: "overtaken", Unsure: true}, func() string {
 			return message() + "; but some calls on that link overlap, and others have no times"
 		})
@@ -55,5 +55,3 @@ func (a *audit) concurrent(events []ledger.Ref) bool {
 	}
 	return false
 }
-
-func (a *audit) lacksTimes(ref ledger.Ref) bool { return !a.At(ref).HasBegin || !a.At(ref).HasEnd }

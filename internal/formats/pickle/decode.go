@@ -80,7 +80,7 @@ func (d *Document) Decode(data []byte) (Value, error) {
 	*d = Document{data: data, plain: d.plain, allowance: looksPerByte * len(data),
 		containers: d.containers[:0], items: d.items[:0], stack: d.stack[:0], marks: d.marks[:0], memo: d.memo[:0]}
 	for next := 0; next < len(data); {
-		at := d.common(next)
+		at := d.fastPath(next)
 		if at == len(data) {
 			break
 		}
@@ -124,10 +124,10 @@ func (d *Document) Decode(data []byte) (Value, error) {
 	return Value{}, errCutShort
 }
 
-// common applies the opcodes that make up most of a dump, from a byte on, and returns where it meets another or
+// fastPath applies the opcodes that make up most of a dump, from a byte on, and returns where it meets another or
 // one that is wrong. It only saves time, by keeping the stack in a register: Decode does the same without it,
 // which TestTheFastPathChangesNothing holds it to.
-func (d *Document) common(at int) int {
+func (d *Document) fastPath(at int) int {
 	const longest = 10 // a LONG1 of eight bytes
 	data, stack, memo := d.data, d.stack, d.memo
 scan:
