@@ -45,7 +45,7 @@ type entry struct {
 	collectives, pairs int64
 	// name is such as "nccl:send 1->2".
 	name string
-	// tensors counts the inputs, and elements what they hold.
+	// tensors counts the inputs, and elements what they hold, which is absent if a size is null or negative.
 	tensors     int
 	elements    int64
 	elementType string
@@ -53,6 +53,24 @@ type entry struct {
 	blocks             int64
 	completed, retired bool
 	stack              *job.Stack
+}
+
+// addTensor counts an input that has some elements, or an absent number of them.
+func (e *entry) addTensor(elements int64) {
+	e.tensors++
+	if e.elements < 0 || elements < 0 {
+		e.elements = absent
+		return
+	}
+	e.elements += elements
+}
+
+// times multiplies two sizes. The product is absent if either is.
+func times(a, b int64) int64 {
+	if a < 0 || b < 0 {
+		return absent
+	}
+	return a * b
 }
 
 // reader reads one dump after another, in the same memory.

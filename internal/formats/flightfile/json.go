@@ -28,7 +28,7 @@ type jsonEntry struct {
 	Collectives *jsonfile.Whole    `json:"collective_seq_id"`
 	Pairs       jsonfile.Whole     `json:"p2p_seq_id"`
 	Name        string             `json:"profiling_name"`
-	Sizes       [][]jsonfile.Whole `json:"input_sizes"`
+	Sizes       [][]jsonSize       `json:"input_sizes"`
 	Outputs     [][]jsonfile.Whole `json:"output_sizes"`
 	Types       []string           `json:"input_dtypes"`
 	State       string             `json:"state"`
@@ -39,6 +39,15 @@ type jsonEntry struct {
 		Filename string         `json:"filename"`
 		Line     jsonfile.Whole `json:"line"`
 	} `json:"frames"`
+}
+
+// jsonSize is a dimension of a tensor.
+type jsonSize jsonfile.Whole
+
+// UnmarshalJSON takes null for absent, since 0 is a size.
+func (s *jsonSize) UnmarshalJSON(value []byte) error {
+	*s = absent
+	return (*jsonfile.Whole)(s).UnmarshalJSON(value)
 }
 
 func (r *reader) fromJSON(data []byte) (contents, error) {
@@ -65,17 +74,20 @@ func (r *reader) fromJSON(data []byte) (contents, error) {
 
 func (j jsonEntry) entry() entry {
 	e := entry{record: j.Record.Or(absent), slot: slot(j.Slot), collectives: j.Collectives.Or(absent), pairs: int64(j.Pairs),
-		name: j.Name, tensors: len(j.Sizes), completed: j.State == "completed", retired: j.Retired}
+		name: j.Name, completed: j.State == "completed", retired: j.Retired}
 	if len(j.Group) == 2 {
 		e.group = j.Group[0]
 		e.description = j.Group[1]
 	}
 	for _, shape := range j.Sizes {
 		elements := int64(1)
-		for _, size := range shape {
-			elements *= int64(size)
+		if shape == nil { // null, and not the empty shape of a scalar
+			elements = absent
 		}
-		e.elements += elements
+		for _, size := range shape {
+			elements = times(elements, int64(size))
+		}
+		e.addTensor(elements)
 	}
 	if j.Name == glooAllGather && len(j.Outputs) == 1 && len(j.Outputs[0]) > 1 {
 		e.blocks = int64(j.Outputs[0][0])

@@ -112,12 +112,7 @@ func (r *reader) fillEntry(e *entry, dict pickle.Value) {
 			e.name = r.text(value)
 		case "input_sizes":
 			for _, shape := range d.Items(value) {
-				elements := int64(1)
-				for _, size := range d.Items(shape) {
-					elements *= integer(size)
-				}
-				e.tensors++
-				e.elements += elements
+				e.addTensor(r.elements(shape))
 			}
 		case "output_sizes":
 			if e.name != glooAllGather {
@@ -140,6 +135,18 @@ func (r *reader) fillEntry(e *entry, dict pickle.Value) {
 			e.stack = r.stack(d.Items(value))
 		}
 	}
+}
+
+// elements returns how many a tensor of some shape has, or absent.
+func (r *reader) elements(shape pickle.Value) int64 {
+	if shape.Kind != pickle.List {
+		return absent
+	}
+	elements := int64(1)
+	for _, size := range r.document.Items(shape) {
+		elements = times(elements, integer(size))
+	}
+	return elements
 }
 
 // stackTrie holds the stacks of one dump by their frames. Node 0 is the empty stack.

@@ -3,7 +3,7 @@ package jsonfile
 // Whole is an integer in a tagged struct. As in the other formats, it may be quoted or written as 4.0.
 type Whole int64
 
-// UnmarshalJSON reads the integer, and takes null for 0.
+// UnmarshalJSON reads the integer, and leaves it as it is for null.
 func (w *Whole) UnmarshalJSON(value []byte) error {
 	if string(value) == "null" {
 		return nil
