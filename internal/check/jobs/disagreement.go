@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"maps"
 	"slices"
+	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/job"
 	"github.com/tilecheck/tilecheck/internal/words"
@@ -84,8 +85,8 @@ func (s *sequence) unequalCalls() []int64 {
 
 // plainlyAgree is transitive, since it takes nothing unknown to agree with what is known.
 func plainlyAgree(a, b *job.Signature) bool {
-	return (a.Op == b.Op || a.Op.PointToPoint()) && a.Type == b.Type && a.Root == b.Root && a.Operator == b.Operator &&
-		(a.Count == b.Count || a.Op.CountsMayDiffer())
+	return (a.Op == b.Op || a.Op.PointToPoint()) && strings.EqualFold(a.Type, b.Type) &&
+		a.Root == b.Root && a.Operator == b.Operator && (a.Count == b.Count || a.Op.CountsMayDiffer())
 }
 
 func (s *sequence) disagreementAt(number int64) *disagreement {
@@ -120,16 +121,16 @@ func (s *sequence) disagreementAt(number int64) *disagreement {
 	return d
 }
 
-// sidesOf groups calls by a value, largest side first. Those that have none are silent.
+// sidesOf groups calls by a value in any letter case, largest side first. Those that have none are silent.
 func sidesOf(calls []site, value func(site) string) (sides []side, silent []site) {
 	byValue := map[string][]site{}
 	for _, at := range calls {
-		text := value(at)
+		text := strings.ToLower(value(at))
 		byValue[text] = append(byValue[text], at)
 	}
 	for _, text := range slices.Sorted(maps.Keys(byValue)) {
 		if text != "" {
-			sides = append(sides, side{text, byValue[text]})
+			sides = append(sides, side{value(byValue[text][0]), byValue[text]})
 		}
 	}
 	slices.SortStableFunc(sides, func(a, b side) int { return len(b.calls) - len(a.calls) })

@@ -6,14 +6,18 @@ import (
 	"encoding/json"
 	"fmt"
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 	"testing"
 
+	"github.com/tilecheck/tilecheck"
 	"github.com/tilecheck/tilecheck/internal/testkit"
 	"github.com/tilecheck/tilecheck/internal/testkit/casefile"
 	"github.com/tilecheck/tilecheck/internal/testkit/readertest"
+	"github.com/tilecheck/tilecheck/spec"
 )
 
 func TestEntries(t *testing.T)      { casefile.Run(t, "testdata/entries.txt", readBothWays) }
@@ -22,6 +26,22 @@ func TestWrappedRings(t *testing.T) { casefile.Run(t, "testdata/wrapped.txt", re
 
 func TestFiles(t *testing.T) {
 	readertest.Run(t, "testdata/files.txt", readertest.Fragments{"dump": `{"pg_config": {"0": {"ranks": "${1:[0, 1]}"}}, "entries": []}`})
+}
+
+func TestLetterCaseDoesNotTellTypesApart(t *testing.T) {
+	for other, want := range map[string]spec.Verdict{"FLOAT": spec.Holds, "half": spec.Violated} {
+		folder := t.TempDir()
+		for rank, name := range []string{"Float", "float", other} {
+			dump := dumpOf([]string{"members 0 [0,1,2]", fmt.Sprintf("nccl:all_reduce | 1 0 done input_dtypes=[%q]", name)})
+			if err := os.WriteFile(filepath.Join(folder, fmt.Sprint("trace_", rank)), pickled(dump), 0o600); err != nil {
+				t.Fatal(err)
+			}
+		}
+		result := testkit.Must(tilecheck.Check(t.Context(), tilecheck.Options{Laws: []string{"job/same-call"}}, folder)).Results[0]
+		if result.Verdict != want || want == spec.Violated && !strings.Contains(result.Message, "ranks 0 and 1 have type Float") {
+			t.Errorf("with %s the law is %s: %s", other, result.Verdict, result.Message)
+		}
+	}
 }
 
 func TestStacksInAPickle(t *testing.T) {
