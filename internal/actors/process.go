@@ -101,6 +101,9 @@ func readAnswer(r *adapter.Reply, q Question) (Answer, error) {
 		if len(readList(r, "send", readMessage))+len(readList(r, "deliver", (*adapter.Reply).Text)) > 0 || r.Flag(r.Get("timer")) {
 			return Answer{}, errors.New("an actor cannot send, deliver or set a timer at the start, only in a step")
 		}
+		if len(readList(r, "results", readResult)) > 0 {
+			return Answer{}, errors.New("an actor cannot give a result at the start, only in a step")
+		}
 		return answer, r.Err
 	}
 	answer.Timer = r.Flag(r.Get("timer"))

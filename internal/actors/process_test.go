@@ -70,6 +70,7 @@ func TestReplies(t *testing.T) {
 	}{
 		{start, `"state": {"b": 1.0, "a": [ ]}, "watches": true, "send": [], "deliver": null`, `state {"a":[],"b":1.0}, watches`},
 		{start, `"state": 0, "send": [[0, 0]], "deliver": ["a/0"]`, onlyInAStep},
+		{start, `"state": 0, "results": [{"id": "a/0", "value": []}]`, "an actor cannot give a result at the start, only in a step"},
 		{start, `"state": 0, "deliver": ["a/0"]`, onlyInAStep},
 		{start, `"state": 0, "timer": true`, onlyInAStep},
 		{step, `"state": null, "send": [[1, {"y": 1, "x": 2}], ["a", 3]], "deliver": ["a/0"], "timer": true, "watches": true`,
