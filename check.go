@@ -32,7 +32,8 @@ func Check(ctx context.Context, options Options, paths ...string) (reports.Repor
 		Header:  header,
 		Listing: cast.Listing(options.Ordered),
 		Program: commands.ProgramOptions{
-			Assumptions: programs.Assumptions{Operator: options.Operator, Buffer: options.Buffer}, Rounds: options.Rounds,
+			Assumptions: programs.Assumptions{Operator: options.Operator, Buffer: options.Buffer},
+			Rounds:      max(options.Rounds, 0),
 		},
 		Flags: options.flags(),
 		Stdin: os.Stdin,

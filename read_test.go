@@ -42,3 +42,12 @@ func TestTheReplayCommandHasTheOptions(t *testing.T) {
 		t.Errorf("got %+v", report.Results)
 	}
 }
+
+func TestRoundsBelowOneLeaveThemToTheFormat(t *testing.T) {
+	const plan = "examples/mscclpp/allgather.json"
+	want := testkit.Must(Check(t.Context(), Options{}, plan)).Results[0].Bound
+	got := testkit.Must(Check(t.Context(), Options{Rounds: -1}, plan)).Results[0].Bound
+	if got != want || !strings.Contains(got, " rounds") {
+		t.Errorf("the bound is %q, and by default %q", got, want)
+	}
+}
