@@ -1,5 +1,6 @@
 import runpy
 import subprocess
+import sys
 
 import pytest
 
@@ -51,3 +52,15 @@ def test_an_actor_that_drains_one_message_is_caught_and_replayed(planted):
     assert (violation.subject, violation.law) == ("Reorder", "delivery/everyone")
     assert "{('a', 1): 'a/1'}" in " ".join(str(caught.value).split())
     assert subprocess.run(violation.replay, shell=True, capture_output=True, check=False).returncode == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "complaint"),
+    [("1 / 0", "cannot be imported"), ("other = 1", "defines no ring"), ("ring = 1", "is not an algorithm")],
+)
+def test_code_that_cannot_be_loaded_is_bad_input(tmp_path, text, complaint):
+    (tmp_path / "ring.py").write_text(text)
+    command = [sys.executable, "-m", "tilecheck", f"{tmp_path}/ring.py:ring"]
+    run = subprocess.run(command, capture_output=True, text=True, check=False)
+    assert run.returncode == 2
+    assert complaint in run.stderr

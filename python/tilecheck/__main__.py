@@ -18,7 +18,10 @@ def load(import_name: str) -> Code:
         raise BadInput(f"{import_name} is not a Python file and a name in it, such as ring.py:ring")
     root = next(folder for folder in path.parents if not (folder / "__init__.py").exists())
     sys.path.insert(0, str(root))
-    module = importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts))
+    try:
+        module = importlib.import_module(".".join(path.relative_to(root).with_suffix("").parts))
+    except (Exception, SystemExit) as error:
+        raise BadInput(f"{file} cannot be imported: {type(error).__name__}: {error}") from error
     if not hasattr(module, name):
         raise BadInput(f"{file} defines no {name}")
     code: Code = getattr(module, name)
@@ -37,7 +40,7 @@ def main() -> int:
     arguments, flags = parser.parse_known_args()
     try:
         report = check_code(load(arguments.code), flags)
-    except (BadInput, TypeError, ImportError, SyntaxError) as error:
+    except (BadInput, TypeError, FileNotFoundError) as error:
         print(f"tilecheck: {error}", file=sys.stderr)
         return 2
     except (CannotTell, KeyboardInterrupt) as error:

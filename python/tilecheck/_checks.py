@@ -18,6 +18,8 @@ from ._session import Session
 
 Code: TypeAlias = Algorithm | Router | RouteFunction | type[Actor]
 
+# A program of millions of steps takes Python longer to write than the binary waits by default.
+_PATIENCE = ["--timeout", "30s"]
 _CASE_NOTE = "to ask only a failing request again, give it to assert_holds as case='{...}'"
 
 
@@ -55,10 +57,12 @@ def check_code(code: Code, flags: Sequence[str]) -> Report:
     command, answer = _adapter_for(code)
     name = getattr(inspect.unwrap(code), "__name__", "function")
     session = Session(lambda request: answer(request) | ({"name": name} if request["type"] == "hello" else {}))
-    stored = stored_report(session.run([*command, *flags, "--format=json"]))
+    patience = _PATIENCE if isinstance(code, Algorithm) else []
+    stored = stored_report(session.run([*command, *patience, *flags, "--format=json"]))
     notes = stored.setdefault("notes", [])
     if any(result["law"] == "conform/timely" and result["verdict"] == "violated" for result in stored["results"]):
         notes += [f"{line} was still running when its time ran out" for line in sorted(session.stuck_at)]
+        notes.append("code that is only slow needs a longer timeout, or a lower max_members")
     _rewrite_replays(stored, command, _import_name(code, name))
     return Report(stored)
 
@@ -110,6 +114,7 @@ def _rewrite_replays(stored: Json, command: Sequence[str], import_name: str | No
         if "replay" not in result:
             continue
         flags = result.pop("replay").removeprefix(shlex.join(["tilecheck", *command])).rpartition(" -- ")[0]
+        flags = flags.replace(" " + shlex.join(_PATIENCE), "", 1)
         if import_name:
             result["replay"] = shlex.join([_python(), "-m", "tilecheck", import_name]) + flags
         elif "--case" in flags and _CASE_NOTE not in stored["notes"]:
