@@ -17,6 +17,8 @@ type Call struct {
 	Async bool
 	// Batched is true if the call is, or may be, launched together with the one before it.
 	Batched bool
+	// Failed is true of an unfinished call that the log shows ending in an error.
+	Failed bool
 }
 
 // State is what a log shows of a call's end.

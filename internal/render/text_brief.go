@@ -135,15 +135,18 @@ func (p *textPage) unreachedClasses() {
 	p.classes(unreached)
 }
 
-// failuresInOrder keeps the report's order while that fits a screen. Otherwise the violations come last,
-// where a terminal leaves the eye.
+// failuresInOrder puts the subjects that have a violation first while all fit a screen. Otherwise the violations
+// come last, where a terminal leaves the eye.
 func failuresInOrder(results []spec.Result) []spec.Result {
 	failures := where(results, failed)
-	if len(failures) <= rowsPerScreen {
-		return failures
+	violations := withVerdict(failures, spec.Violated)
+	if len(failures) > rowsPerScreen {
+		return append(where(failures, func(result spec.Result) bool { return result.Verdict != spec.Violated }), violations...)
 	}
-	unsure := where(failures, func(result spec.Result) bool { return result.Verdict != spec.Violated })
-	return append(unsure, withVerdict(failures, spec.Violated)...)
+	isOfViolated := func(result spec.Result) bool {
+		return slices.ContainsFunc(violations, func(violation spec.Result) bool { return violation.Subject == result.Subject })
+	}
+	return append(where(failures, isOfViolated), slices.DeleteFunc(failures, isOfViolated)...)
 }
 
 func withVerdict(results []spec.Result, verdict spec.Verdict) []spec.Result {

@@ -175,3 +175,51 @@ def test_a_function_with_hidden_state_is_refused():
     for function in (lambda: hidden, hidden.append):
         with pytest.raises(TypeError, match="would not be copied"):
             Describer(Names()).text(function)
+
+
+UNSET = object()
+
+
+class Sentinel(Retrying):
+    def __init__(self):
+        super().__init__()
+        self.last = UNSET
+
+    def accept(self, cast):
+        if self.last is UNSET:
+            self.deliver(cast)
+        self.last = cast
+
+
+def test_a_sentinel_keeps_its_identity_or_is_refused():
+    assert tilecheck.assert_holds(Sentinel, **WORKLOAD)
+    with pytest.raises(TypeError, match="another object"):
+        Describer(Names()).text(object())
+
+
+class Awaiting(Retrying):
+    async def on_down(self, rank):
+        pass
+
+
+class Misspelt(tilecheck.Actor):
+    def on_dwon(self, rank):
+        pass
+
+
+class LatePromise(Retrying):
+    def __init__(self):
+        self.order = "total"
+
+
+@pytest.mark.parametrize(
+    ("actor", "complaint"),
+    [
+        (Awaiting, "on_down must be a plain function"),
+        (Misspelt, "did you mean on_down"),
+        (LatePromise, "not in __init__"),
+    ],
+)
+def test_code_that_would_be_ignored_is_refused(actor, complaint):
+    with pytest.raises(tilecheck.BadInput, match=complaint):
+        tilecheck.assert_holds(actor, **WORKLOAD)

@@ -1,3 +1,4 @@
+import http
 import inspect
 
 import pytest
@@ -228,3 +229,67 @@ def test_checking_nothing_is_no_pass_and_no_assertion_error():
         tilecheck.assert_holds(nothing)
     assert not isinstance(caught.value, AssertionError)
     assert not caught.value.report
+
+
+@pytest.mark.parametrize("early", ["read", "overwritten", None])
+def test_a_wait_for_a_later_message_does_not_free_the_buffer_of_an_earlier_one(early):
+    def in_two_pieces(rank, to, src, source, dst):
+        outgoing, incoming = rank.scratch[: 2 * len(src)].split(2)
+        rank.copy(src, outgoing)
+        first_in, second_in = (rank.ireceive(source, piece) for piece in incoming.split(2))
+        first_out = rank.isend(to, outgoing.split(2)[0])
+        rank.send(to, outgoing.split(2)[1])
+        second_in.wait()
+        if early != "read":
+            first_in.wait()
+        if early != "overwritten":
+            first_out.wait()
+        rank.copy(incoming, dst)
+        rank.clear(outgoing)
+        first_in.wait()
+        first_out.wait()
+
+    if early:
+        assert "program/no-race" in broken_laws(shifting(in_two_pieces))
+    else:
+        assert tilecheck.assert_holds(shifting(in_two_pieces))
+
+
+def test_a_parameter_arrives_as_the_value_that_was_declared():
+    values = [(2, 2), [2, 2], http.HTTPStatus.OK, {1: 2}, 0.5, max, None]
+    met = []
+
+    @tilecheck.algorithm("allreduce", max_members=1, parameters={"value": values})
+    def alone(rank, value):
+        met.append(value)
+        rank.copy(rank.input, rank.output)
+
+    assert tilecheck.assert_holds(alone)
+    assert {id(value) for value in met} == {id(value) for value in values}
+    with pytest.raises(ValueError, match="must look different"):
+        tilecheck.algorithm("allreduce", parameters={"order": [lambda: 1, lambda: 2]})(direct)
+
+
+def test_the_sizes_that_were_judged_are_listed_if_some_are_unsupported():
+    @tilecheck.algorithm("allgather", max_members=8)
+    def powers_of_two(rank):
+        if rank.size.bit_count() > 1:
+            raise tilecheck.Unsupported
+        assert rank.counts == [rank.count] * rank.size
+        direct(rank)
+
+    assert "program allgather was judged at sizes 1, 2, 4 and 8" in tilecheck.assert_holds(powers_of_two).notes
+
+
+def test_a_function_whose_body_does_not_run_is_refused():
+    def yields(rank):
+        yield
+
+    async def awaits(rank):
+        pass
+
+    for function in (yields, awaits):
+        with pytest.raises(tilecheck.BadInput, match=f"{function.__name__} must be a plain function"):
+            tilecheck.assert_holds(tilecheck.algorithm("allreduce")(function))
+    with pytest.raises(TypeError, match="is not an algorithm"):
+        tilecheck.assert_holds(lambda rank, radix=2: None)

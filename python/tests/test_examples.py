@@ -35,6 +35,7 @@ def test_each_planted_fault_is_shrunk_to_the_fewest_ranks(planted, name, right, 
     assert f"the sizes that fail are {sizes}" in first.message
     assert f"faulty_{name}.py:" in str(caught.value).splitlines()[0]
 
+    assert f"replay: {first.replay}" in str(caught.value).splitlines()
     replayed = subprocess.run(first.replay, shell=True, capture_output=True, text=True, check=False)
     assert replayed.returncode == 1, replayed.stderr
     assert first.law in replayed.stdout

@@ -1,3 +1,4 @@
+import contextlib
 import html
 import re
 import shutil
@@ -87,6 +88,25 @@ def test_a_job_log(tmp_path):
     (hang,) = run_job(tmp_path / "hung", straggler=1).violations
     assert hang.culprits == [1]
     assert "test_files.py:" in hang.message
+
+
+@pytest.mark.parametrize("ranks", [2, 3])
+def test_a_call_that_raises_is_told_as_failed(tmp_path, ranks):
+    for rank in range(ranks):
+        with (
+            contextlib.suppress(MemoryError),
+            tilecheck.JobLog(tmp_path, rank, ranks=ranks) as log,
+            log.call("barrier"),
+        ):
+            if rank == 1:
+                raise MemoryError
+    assert "The call failed on rank 1" in tilecheck.check(tmp_path).violations[0].message
+
+
+def test_a_call_outside_a_with_block_is_an_error_and_no_pass(tmp_path):
+    with pytest.raises(RuntimeError, match="was not logged"), tilecheck.JobLog(tmp_path, 0, ranks=1) as log:
+        log.call("barrier")
+    assert not tilecheck.check(tmp_path)
 
 
 @pytest.mark.parametrize(

@@ -4,14 +4,16 @@ from __future__ import annotations
 
 import contextlib
 import contextvars
-import copy
+import difflib
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, ClassVar, Literal, TypeAlias
 
 from ._binary import BadInput, Json
 from ._routers import Tile
+from ._source import refuse_unrun
 from ._values import Describer, Names
 
 # A member's rank, or the name of a caller outside the mesh.
@@ -24,6 +26,7 @@ class _Step:
 
     rank: Address
     members: Tile
+    names: Names
     timer: bool = False
     sent: list[tuple[Address, object]] = field(default_factory=list)
     delivered: list[str] = field(default_factory=list)
@@ -88,13 +91,14 @@ class Actor:
     def send(self, to: Address, body: object) -> None:
         """Send a copy of any value."""
         with _copying("a message"):
-            _step.get().sent.append((to, copy.deepcopy(body)))
+            step = _step.get()
+            step.sent.append((to, step.names.copy(body)))
 
     def deliver(self, cast: str) -> None:
         """Hand a cast to the application."""
         _step.get().delivered.append(cast)
 
-    def result(self, cast: str, ranks: Iterable[int]) -> None:
+    def result(self, cast: str, ranks: Iterable[Address]) -> None:
         """At the sender: end a cast, with the members that replied."""
         _step.get().results.append({"id": cast, "value": list(ranks)})
 
@@ -118,8 +122,11 @@ class ActorTable:
     """Answers for an actor class. The binary sees text for each state and body; the values stay here."""
 
     def __init__(self, actor_class: type[Actor]) -> None:
+        _refuse_misspelt_handlers(actor_class)
         self._class = actor_class
-        self._names = Names()
+        own_classes = [base for base in actor_class.__mro__ if base not in Actor.__mro__]
+        modules = [sys.modules[base.__module__] for base in own_classes if base.__module__ in sys.modules]
+        self._names = Names(vars(scope) for scope in [*own_classes, *modules])
         self._actors: dict[str, Actor] = {}
         self._bodies: dict[str, object] = {}
         self._tiles: dict[str, Tile] = {}
@@ -127,7 +134,7 @@ class ActorTable:
     def answer(self, request: Json) -> Json:
         if request["type"] == "hello":
             return {"requests": ["start", "step"], "order": self._class.order, "replies": self._class.replies}
-        step = _Step(request["rank"], self._tile(request["tile"]))
+        step = _Step(request["rank"], self._tile(request["tile"]), self._names)
         token = _step.set(step)
         try:
             return self._start(step) if request["type"] == "start" else self._handle(step, request)
@@ -136,24 +143,16 @@ class ActorTable:
 
     def _start(self, step: _Step) -> Json:
         actor = self._class()
-        if step != _Step(step.rank, step.members):
+        if step != _Step(step.rank, step.members, step.names):
             raise RuntimeError("an actor cannot send, deliver or start its timer in __init__, only in a handler")
+        _refuse_late_promises(actor)
         return {"watches": bool(actor.watches()), "state": self._keep_actor(actor, timer=False)}
 
     def _handle(self, step: _Step, request: Json) -> Json:
-        actor = copy.deepcopy(self._actors[_key(request["state"])])
-        step.timer = _TIMER in request["state"]
+        actor = self._names.copy(self._actors[_key(request["state"])])
         event = request["event"]
-        match event["kind"]:
-            case "cast":
-                actor.on_cast(event["id"], event["to"])
-            case "message":
-                actor.on_message(event["from"], copy.deepcopy(self._bodies[event["body"]]))
-            case "down":
-                actor.on_down(event["rank"])
-            case "timeout":
-                step.timer = False
-                actor.on_timeout()
+        step.timer = _TIMER in request["state"] and event["kind"] != "timeout"
+        refuse_unrun(self._call_handler(actor, event))
         return {
             "state": self._keep_actor(actor, timer=step.timer),
             "send": [[to, self._keep_body(body)] for to, body in step.sent],
@@ -161,6 +160,17 @@ class ActorTable:
             "results": step.results,
             "timer": step.timer,
         }
+
+    def _call_handler(self, actor: Any, event: Json) -> object:
+        match event["kind"]:
+            case "cast":
+                return actor.on_cast(event["id"], event["to"])
+            case "message":
+                return actor.on_message(event["from"], self._names.copy(self._bodies[event["body"]]))
+            case "down":
+                return actor.on_down(event["rank"])
+            case _:
+                return actor.on_timeout()
 
     def _keep_actor(self, actor: Actor, *, timer: bool) -> Json:
         describer = Describer(self._names)
@@ -183,6 +193,25 @@ class ActorTable:
         if key not in self._tiles:
             self._tiles[key] = Tile(**tile)
         return self._tiles[key]
+
+
+def _refuse_misspelt_handlers(actor_class: type[Actor]) -> None:
+    """A misspelt on_down would never be called, and the search would pass without it."""
+    handlers = [name for name in vars(Actor) if name.startswith("on_")]
+    others = [name for name in dir(actor_class) if name not in handlers]
+    for handler in handlers:
+        near = difflib.get_close_matches(handler, others, cutoff=0.85)
+        if near and getattr(actor_class, handler) is getattr(Actor, handler):
+            raise BadInput(f"{actor_class.__name__}.{near[0]} is no handler: did you mean {handler}?")
+
+
+def _refuse_late_promises(actor: Actor) -> None:
+    """Promises are read from the class. An instance may still use those names for state of its own."""
+    promised = type(actor)
+    orders = ("none", "fifo", "causal", "total")
+    other_order = isinstance(actor.order, str) and actor.order in orders and actor.order != promised.order
+    if other_order or (actor.replies is True and not promised.replies):
+        raise BadInput(f"set order and replies in the body of the class {promised.__name__}, not in __init__")
 
 
 def _key(value: Json) -> str:

@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+import enum
+import json
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, Literal
 
 from ._binary import Json
 from ._collectives import Call, collective_named
 from ._rank import Rank
+from ._source import refuse_unrun
+from ._threads import place_copies
 
 
 class Unsupported(Exception):
@@ -17,12 +21,16 @@ class Unsupported(Exception):
 class Algorithm:
     """A function for one rank, with what it declares. Calling it calls the function, so algorithms compose."""
 
-    def __init__(self, function: Callable[..., None], declared: Json) -> None:
+    def __init__(self, function: Callable[..., object], declared: Json, parameters: dict[str, list[object]]) -> None:
         self.__wrapped__ = function
-        self._declared = declared
+        labels = {name: [_label(value) for value in values] for name, values in parameters.items()}
+        self._declared = declared | {"parameters": labels}
+        self._values = {(name, json.dumps(_label(value))): value for name in parameters for value in parameters[name]}
+        if len(self._values) < sum(map(len, parameters.values())):
+            raise ValueError(f"the values of a parameter must look different from one another: {labels}")
 
     def __call__(self, rank: Rank, *arguments: Any, **parameters: Any) -> None:
-        self.__wrapped__(rank, *arguments, **parameters)
+        refuse_unrun(self.__wrapped__(rank, *arguments, **parameters))
 
     def _answer(self, request: Json) -> Json:
         if request["type"] == "hello":
@@ -36,8 +44,11 @@ class Algorithm:
             counts=request.get("counts"),
         )
         ranks = [Rank(call, number) for number in range(call.size)]
+        labels = request.get("parameters", {})
+        parameters = {name: self._values.get((name, json.dumps(label)), label) for name, label in labels.items()}
         for rank in ranks:
-            self(rank, **request.get("parameters", {}))
+            self(rank, **parameters)
+        place_copies([rank._threads for rank in ranks])
         chosen = {rank._call.count for rank in ranks}
         if len(chosen) > 1:
             raise ValueError("the ranks do not all cut the data into the same count")
@@ -45,6 +56,13 @@ class Algorithm:
         if call.counts is None:
             reply["count"] = chosen.pop()
         return reply
+
+
+def _label(value: object) -> object:
+    """Return what stands for a parameter's value in a request. The function gets the value itself."""
+    if type(value) in (type(None), bool, int, str):
+        return value
+    return value.name if isinstance(value, enum.Enum) else getattr(value, "__name__", repr(value))
 
 
 def algorithm(
@@ -75,8 +93,8 @@ def algorithm(
         "rounds": rounds,
         "in_place": in_place,
         "uneven": uneven,
-        "parameters": {name: list(values) for name, values in (parameters or {}).items()},
     }
     if max_members is not None:
         declared["max_members"] = max_members
-    return lambda function: Algorithm(function, declared)
+    listed = {name: list(values) for name, values in (parameters or {}).items()}
+    return lambda function: Algorithm(function, declared, listed)

@@ -41,6 +41,8 @@ def assert_holds(subject: Code | Path, **flags: FlagValue) -> Report:
     Keywords are the flags of `conform`, or for actors of `explore`, or for a file of `check`.
     """
     __tracebackhide__ = True  # pytest then shows the user's line, and not this function
+    if "max_members" in flags:
+        raise TypeError("max_members belongs to the decorator, @tilecheck.algorithm or @tilecheck.router")
     if isinstance(subject, str | os.PathLike):
         report = check(subject, **flags)
     else:
@@ -73,7 +75,7 @@ def _adapter_for(code: Any) -> tuple[list[str], Callable[[Json], Json]]:
         return ["conform"], code._answer
     if isinstance(code, type) and issubclass(code, Actor):
         return ["explore", "--actors"], ActorTable(code).answer
-    if callable(code) and not isinstance(code, type) and _takes_two_arguments(code):
+    if callable(code) and not isinstance(code, type) and _looks_like_a_router(code):
         return _adapter_for(router()(code))
     raise TypeError(
         f"{code!r} is not an algorithm (a function under @tilecheck.algorithm), a router (a function of a tile and "
@@ -81,12 +83,13 @@ def _adapter_for(code: Any) -> tuple[list[str], Callable[[Json], Json]]:
     )
 
 
-def _takes_two_arguments(function: Callable[..., object]) -> bool:
+def _looks_like_a_router(function: Callable[..., object]) -> bool:
+    """Whether it takes two arguments, and is not an algorithm that lacks its decorator."""
     try:
-        inspect.signature(function).bind("tile", "down")
+        bound = inspect.signature(function).bind("tile", "down")
     except TypeError:
         return False
-    return True
+    return bound.arguments.get("rank") != "tile"
 
 
 def _import_name(code: Code, name: str) -> str | None:
@@ -103,9 +106,17 @@ def _import_name(code: Code, name: str) -> str | None:
 
 
 def _python() -> str:
-    """Return the shortest command that starts this interpreter."""
+    """Return a short command that starts this interpreter, with the project's folders that pytest put on its path."""
     name = os.path.basename(sys.executable)
-    return name if shutil.which(name) == sys.executable else sys.executable
+    command = shlex.quote(name if shutil.which(name) == sys.executable else sys.executable)
+    inherited = [folder for folder in os.environ.get("PYTHONPATH", "").split(os.pathsep) if folder]
+    here = os.getcwd() + os.sep
+    added = [
+        folder.removeprefix(here)
+        for folder in sys.path
+        if folder.startswith(here) and folder not in inherited and not folder.startswith((sys.prefix, sys.base_prefix))
+    ]
+    return f"PYTHONPATH={shlex.quote(os.pathsep.join(added + inherited))} {command}" if added else command
 
 
 def _rewrite_replays(stored: Json, command: Sequence[str], import_name: str | None) -> None:
@@ -116,6 +127,6 @@ def _rewrite_replays(stored: Json, command: Sequence[str], import_name: str | No
         flags = result.pop("replay").removeprefix(shlex.join(["tilecheck", *command])).rpartition(" -- ")[0]
         flags = flags.replace(" " + shlex.join(_PATIENCE), "", 1)
         if import_name:
-            result["replay"] = shlex.join([_python(), "-m", "tilecheck", import_name]) + flags
+            result["replay"] = f"{_python()} -m tilecheck {shlex.quote(import_name)}{flags}"
         elif "--case" in flags and _CASE_NOTE not in stored["notes"]:
             stored["notes"].append(_CASE_NOTE)

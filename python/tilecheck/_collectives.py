@@ -57,6 +57,12 @@ class Call:
             Buffer("output", self._blocks(output_shape, rank, outgoing=False), lengths),
         )
 
+    def each_count(self) -> list[Any]:
+        if self.counts is not None:
+            return self.counts
+        row = [self.count] * self.size
+        return [row] * self.size if _Shape.PAIRS in _SHAPES[self.op] else row
+
     def _blocks(self, shape: _Shape, rank: int, *, outgoing: bool) -> list[Any]:
         if self.counts is None:
             return [self.count] * (1 if shape is _Shape.OWN else self.size)

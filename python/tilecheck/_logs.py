@@ -39,9 +39,9 @@ class _Log:
         return self
 
     def __exit__(self, error_type: object, *_: object) -> None:
-        if error_type is None:
-            self.end()
-        self._file.close()
+        with self._file:
+            if error_type is None:
+                self.end()
 
     def _write(self, keys: Json) -> None:
         line = json.dumps({key: value for key, value in keys.items() if value is not None}, default=operator.index)
@@ -113,6 +113,12 @@ class JobLog(_Log):
         super().__init__(folder, f"job-{rank}", header, {"rank": rank, "end": True})
         self._rank = rank
         self._ids = itertools.count(1)
+        self._never_entered: dict[int, str] = {}
+
+    def end(self) -> None:
+        for line in self._never_entered.values():
+            raise RuntimeError(f"the call at {line} was not logged: write it as `with log.call(...):`")
+        super().end()
 
     def group(self, name: str, members: Iterable[int]) -> None:
         """Name a group. "world" needs no naming."""
@@ -132,11 +138,15 @@ class JobLog(_Log):
     ) -> contextlib.AbstractContextManager[None]:
         """Log the call that a `with` block makes, with its line: as started, and then as finished or failed."""
         agreed = {"count": count, "type": type, "root": root, "operator": operator}
-        return self._logging({"op": op, "group": group, **agreed, "peer": peer, "tag": tag, "source": calling_line()})
+        number = next(self._ids)
+        line = calling_line()
+        self._never_entered[number] = line
+        return self._logging(number, {"op": op, "group": group, **agreed, "peer": peer, "tag": tag, "source": line})
 
     @contextlib.contextmanager
-    def _logging(self, call: Json) -> Iterator[None]:
-        identity = {"rank": self._rank, "id": next(self._ids)}
+    def _logging(self, number: int, call: Json) -> Iterator[None]:
+        del self._never_entered[number]
+        identity = {"rank": self._rank, "id": number}
         self._write({**identity, **call, "state": "started"})
         try:
             yield

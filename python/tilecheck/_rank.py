@@ -9,6 +9,7 @@ from typing import Any, Final, Literal, TypeAlias
 from ._binary import Json
 from ._chunks import Chunks, Scratch
 from ._collectives import Call
+from ._source import calling_line
 from ._threads import Request, Thread, Threads
 
 ANY: Final = "any"
@@ -19,6 +20,8 @@ Source: TypeAlias = int | Literal["any"]
 Memory: TypeAlias = Chunks | Sequence[Chunks]
 Flag: TypeAlias = str | int | Sequence[str | int]
 Number: TypeAlias = int | Sequence[int]
+# The thread that makes the requests, "to" or "from", the peer, the tag and the channel.
+_Connection: TypeAlias = tuple[Thread, str, Source, int, int]
 
 
 class Rank:
@@ -38,7 +41,8 @@ class Rank:
         self._call = call
         self._threads = Threads()
         # A thread for the requests on each connection keeps them in order, as MPI does.
-        self._carriers: dict[tuple[object, ...], Thread] = {}
+        self._carriers: dict[_Connection, Thread] = {}
+        self._last_requests: dict[_Connection, Request] = {}
 
     @property
     def count(self) -> int:
@@ -48,9 +52,9 @@ class Rank:
         return self._call.count
 
     @property
-    def counts(self) -> list[Any] | None:
-        """If the blocks are uneven, each member's count, or a row for each sender where ranks trade blocks."""
-        return self._call.counts
+    def counts(self) -> list[Any]:
+        """Each member's count or, where ranks trade blocks, a row for each sender. They may be uneven if declared so."""
+        return self._call.each_count()
 
     def cut_into(self, count: int) -> None:
         """Choose the chunks in a block, in place of the counts that are swept. Every rank must, before its steps."""
@@ -231,7 +235,7 @@ class Rank:
             count = room
         if count is not None and count != 1:
             step["count"] = count
-        self._threads.current._add(step)
+        self._threads.current._add(step, calling_line())
 
     def _write_message(self, step: Json, src: Memory | None, dst: Memory | None, tag: int, channel: int) -> None:
         if tag:
@@ -241,6 +245,7 @@ class Rank:
         if self._carriers:
             for connection in self._connections(step, tag, channel):
                 if connection in self._carriers:
+                    self._pass_last_request(connection)
                     self._carriers[connection].join()  # a message does not overtake the requests before it
         self._write(step, src, dst)
 
@@ -248,19 +253,26 @@ class Rank:
         (connection,) = self._connections(step, tag, channel)
         if connection not in self._carriers:
             self._carriers[connection] = Thread(self._threads)
+        self._pass_last_request(connection)
         carrier = self._carriers[connection]
         carrier._wait_for(self._threads.current._so_far())
         with carrier:
             self._write_message(step, src, dst, tag, channel)
-        return Request(carrier)
+        request = Request(carrier)
+        self._last_requests[connection] = request
+        return request
 
-    def _connections(self, step: Json, tag: int, channel: int) -> list[tuple[object, ...]]:
+    def _pass_last_request(self, connection: _Connection) -> None:
+        if connection in self._last_requests:
+            self._last_requests.pop(connection)._outlast_later_messages()
+
+    def _connections(self, step: Json, tag: int, channel: int) -> list[_Connection]:
         return [(self._threads.current, end, step[end], tag, channel) for end in ("to", "from") if end in step]
 
     def _program(self) -> Json:
         """Return the rank's entry in a program file."""
         for request in self._threads.unawaited:
-            raise ValueError(f"rank {self.id} returns without waiting for the request of {request._line}")
+            raise ValueError(f"rank {self.id} returns without waiting for the request of {request._step['at']}")
         return {"rank": self.id, "threads": [thread._steps for thread in self._threads.all]}
 
 

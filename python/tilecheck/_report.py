@@ -123,7 +123,11 @@ class Violated(AssertionError):
     def __str__(self) -> str:
         first = self.report.violations[0]
         cause = first.findings[0].message if first.findings else first.message
-        return f"{first.law}: {cause}\n\n{self.report}"
+        # The text report breaks a long command into lines, which cannot be pasted once pytest has marked each.
+        replays = [f"replay: {result.replay}" for result in self.report.violations if result.replay]
+        results = [result | {"replay": ""} for result in self.report.json["results"]]
+        rest = Report(self.report.json | {"results": results})
+        return "\n".join([f"{first.law}: {cause}", *replays, "", str(rest)])
 
 
 class CannotTell(Exception):

@@ -3,7 +3,8 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
-from typing import TypeAlias
+from collections.abc import Set as AbstractSet
+from typing import Any, TypeAlias
 
 from ._binary import Json
 
@@ -31,7 +32,7 @@ class Tile(tuple[int, ...]):
 
 # The rank at which a broadcast enters, or None if all are down, and its steps as (sender, receiver).
 Route: TypeAlias = tuple[int | None, Iterable[Sequence[int]]]
-RouteFunction: TypeAlias = Callable[[Tile, frozenset[int]], Route]
+RouteFunction: TypeAlias = Callable[[Tile, Any], Route]
 
 
 class Router:
@@ -41,17 +42,17 @@ class Router:
         self.__wrapped__ = function
         self._declared = declared
 
-    def __call__(self, tile: Tile, down: frozenset[int]) -> Route:
+    def __call__(self, tile: Tile, down: AbstractSet[int]) -> Route:
         return self.__wrapped__(tile, down)
 
     def _answer(self, request: Json) -> Json:
         if request["type"] == "hello":
             return {"requests": ["route"], **self._declared}
-        route = self(Tile(**request["tile"]), frozenset(request.get("down", [])))
+        route = self(Tile(**request["tile"]), set(request.get("down", [])))
         if not isinstance(route, tuple) or len(route) != 2:
             raise TypeError("a router returns a pair: the rank at which the broadcast enters, and the steps")
         ingress, steps = route
-        return {"ingress": ingress, "steps": list(steps)}
+        return {"ingress": ingress, "steps": [list(step) for step in steps]}
 
 
 def router(

@@ -7,22 +7,40 @@ promise. An object is taken apart as `copy.deepcopy` takes it apart, so what is 
 
 from __future__ import annotations
 
+import copy
 import copyreg
 import enum
 import types
-from typing import Any
+from collections.abc import Iterable, Mapping
+from typing import Any, TypeVar
 
+_Value = TypeVar("_Value")
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, range)
 _NAMED = (type, types.FunctionType, types.BuiltinFunctionType)
 
 
 class Names:
-    """A short name for each class and function. Two that share a name are told apart by primes."""
+    """A short name for each class, function and constant. Two that share a name are told apart by primes.
 
-    def __init__(self) -> None:
+    A constant is an object that code can know only by its identity, such as a sentinel, and that has a name in one of
+    the given scopes. It is never copied.
+    """
+
+    def __init__(self, scopes: Iterable[Mapping[str, object]] = ()) -> None:
         self._given: dict[object, str] = {}
+        self.constants: dict[int, object] = {}
+        for scope in scopes:
+            for name, value in scope.items():
+                if type(value).__eq__ is object.__eq__ and not isinstance(value, _NAMED) and value is not None:
+                    self.constants[id(value)] = value
+                    self._name(id(value), name)
+
+    def copy(self, value: _Value) -> _Value:
+        return copy.deepcopy(value, dict(self.constants))
 
     def of(self, value: Any) -> str:
+        if id(value) in self.constants:
+            return self._given[id(value)]
         key = value
         if isinstance(value, types.FunctionType) and "<locals>" in value.__qualname__:
             if value.__closure__ or value.__defaults__ or value.__kwdefaults__:
@@ -32,8 +50,10 @@ class Names:
             key = value.__code__  # which is the same each time the function is made
         if isinstance(value, types.BuiltinFunctionType) and not isinstance(value.__self__, types.ModuleType | None):
             raise TypeError(f"{value.__qualname__} is bound to an object that would not be copied with it")
+        return self._name(key, value.__name__)
+
+    def _name(self, key: object, name: str) -> str:
         if key not in self._given:
-            name = value.__name__
             while name in self._given.values():
                 name += "'"
             self._given[key] = name
@@ -55,8 +75,12 @@ class Describer:
         kind = type(value)
         if kind in _PLAIN:
             return repr(value)
-        if isinstance(value, _NAMED):
+        if isinstance(value, _NAMED) or id(value) in self._names.constants:
             return self._names.of(value)
+        if kind is object:
+            raise TypeError(
+                "a copy of an object() is another object; use None, an enum or a global of the actor's module"
+            )
         if isinstance(value, enum.Enum):
             return f"{self._names.of(kind)}.{value.name or value.value}"
         if kind is tuple:

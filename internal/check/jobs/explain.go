@@ -52,6 +52,9 @@ func (g *graph) explain(c *cause, finding *spec.Finding) (headline, rest string)
 	default:
 		headline, rest = g.explainDisagreement(c)
 	}
+	if c.kind == kindStalled || c.kind == kindAlone {
+		rest = cmp.Or(g.failure(m), rest)
+	}
 	behind := g.behind(c)
 	if c.kind == kindStalled {
 		behind = slices.DeleteFunc(behind, func(rank model.Rank) bool { return slices.Contains(g.fronts[rank], m) })
@@ -61,6 +64,18 @@ func (g *graph) explain(c *cause, finding *spec.Finding) (headline, rest string)
 			cmp.Or(stated(len(c.culprits) > 1, "them"), "it"))
 	}
 	return headline, rest
+}
+
+// failure says which ranks logged a call as failed, if any did.
+func (g *graph) failure(m *meeting) string {
+	var failed []model.Rank
+	for _, at := range m.waiting {
+		if g.Logs[at.rank].Calls[at.position].Failed {
+			failed = append(failed, at.rank)
+		}
+	}
+	slices.Sort(failed)
+	return stated(len(failed) > 0, "The call failed on "+words.Ranks(failed)+", so start from the error that was raised there")
 }
 
 // sites returns the calls that show a cause best: one of a culprit, if it has a log, and then one of a peer.

@@ -63,6 +63,7 @@ type line struct {
 	id, number, count, root, peer, tag optional
 	blocking                           bool
 	state                              job.State
+	failed                             bool
 	frames                             []string
 
 	end bool
@@ -96,7 +97,7 @@ func parseLine(text *jsonfile.Line) (line, error) {
 		id: v.integer(keyID), number: v.integer(keyNumber), count: v.integer(keyCount),
 		root: v.integer(keyRoot), peer: v.integer(keyPeer), tag: v.integer(keyTag),
 		blocking: v.truth(keyBlocking, true), state: v.state(), frames: list(&v, keyFrames, texts),
-		end: v.truth(keyEnd, false),
+		end: v.truth(keyEnd, false), failed: words.Fold(v.word(keyState)) == "failed",
 	}
 	return l, v.err
 }

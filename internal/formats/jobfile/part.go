@@ -125,7 +125,7 @@ func (p *part) add(scanned *jsonfile.Line, number int) error {
 	log := p.log(rank)
 	switch {
 	case l.op != "":
-		return p.call(log, l, job.Call{Group: p.groupID(name), Line: int32(number), State: l.state})
+		return p.call(log, l, job.Call{Group: p.groupID(name), Line: int32(number), State: l.state, Failed: l.failed})
 	case l.end:
 		log.Closed = true
 		return nil
@@ -137,6 +137,7 @@ func (p *part) add(scanned *jsonfile.Line, number int) error {
 		return fmt.Errorf("rank %d has no unfinished call with the id %d", rank, l.id.value)
 	}
 	log.Calls[position].State = l.state
+	log.Calls[position].Failed = l.failed
 	if l.state == job.Finished {
 		delete(log.open, l.id.value)
 	}
