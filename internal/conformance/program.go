@@ -36,6 +36,20 @@ func (r Request) withProgramDefaults() Request {
 	return r
 }
 
+// withoutProgramDefaults leaves out the keys that say nothing, so that a replay command fits on a line.
+func (r Request) withoutProgramDefaults() Request {
+	if r.Root != nil && *r.Root == 0 {
+		r.Root = nil
+	}
+	if r.InPlace != nil && !*r.InPlace {
+		r.InPlace = nil
+	}
+	if len(r.Parameters) == 0 {
+		r.Parameters = nil
+	}
+	return r
+}
+
 // Call returns the collective call that a program request asks for.
 func (r Request) Call() (model.Call, error) {
 	r = r.withProgramDefaults()

@@ -183,7 +183,7 @@ func (s *session) violation(law spec.Law, subject string, r Request) spec.Result
 	result := s.result(law, subject, spec.Violated)
 	result.Counterexample = r.line(1)
 	if s.Replay != nil {
-		result.Replay = s.Replay(r.String())
+		result.Replay = s.Replay(r.withoutProgramDefaults().String())
 	}
 	return result
 }
