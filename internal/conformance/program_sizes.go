@@ -1,7 +1,6 @@
 package conformance
 
 import (
-	"fmt"
 	"strings"
 
 	"github.com/tilecheck/tilecheck/internal/words"
@@ -18,12 +17,14 @@ func (t *tally) failingSizes(f fault) spec.Findings {
 	return spec.Found(f.law, "sizes", "the sizes that fail are %s of %s", sizesText(*failing), sizesText(*judged))
 }
 
-// judgedSizes says, for each collective, at which sizes some program was judged.
-func (t *tally) judgedSizes() (notes []string) {
-	for _, stream := range sortedKeys(t.judgedRanks) {
-		notes = append(notes, fmt.Sprintf("%s was judged at sizes %s", stream, sizesText(*t.judgedRanks[stream])))
+// judgedSizes is the sizes at which some program was judged.
+func (t *tally) judgedSizes() (sizes model.RankSet) {
+	for _, judged := range t.judgedRanks {
+		for size := range judged.All() {
+			sizes.Add(size)
+		}
 	}
-	return notes
+	return sizes
 }
 
 // addSizes notes the size of a program request that was judged, and of each way in which it fails.

@@ -193,7 +193,9 @@ func (s *session) notes() []string {
 	for _, t := range s.chosen {
 		if n := s.tallies.of(t.name).unsupported; n > 0 {
 			notes = append(notes, fmt.Sprintf(`not judged: %s answered "unsupported"`, words.Count(n, t.name+" request")))
-			notes = append(notes, s.tallies.of(t.name).judgedSizes()...)
+			if sizes := s.tallies.of(t.name).judgedSizes(); sizes.Len() > 0 && s.Shard.Count == 0 {
+				notes = append(notes, "the sizes that were judged are "+sizesText(sizes))
+			}
 		}
 		if n := s.tallies.of(t.name).excusedRefusals; n > 0 {
 			notes = append(notes, fmt.Sprintf("not judged: %s refused, where the answer is a tile that hello rules out",

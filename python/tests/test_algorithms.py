@@ -278,7 +278,7 @@ def test_the_sizes_that_were_judged_are_listed_if_some_are_unsupported():
         assert rank.counts == [rank.count] * rank.size
         direct(rank)
 
-    assert "program allgather was judged at sizes 1, 2, 4 and 8" in tilecheck.assert_holds(powers_of_two).notes
+    assert "the sizes that were judged are 1, 2, 4 and 8" in tilecheck.assert_holds(powers_of_two).notes
 
 
 def test_a_function_whose_body_does_not_run_is_refused():
