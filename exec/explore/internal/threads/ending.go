@@ -109,7 +109,7 @@ func (s *System) Differ(other *System) spec.Findings {
 		}
 		first, second := s.terms.Format(value), other.terms.Format(theirs)
 		if first == second {
-			second = "another"
+			second = "something else"
 		}
 		slot := programs.SlotName(s.Program, at.slot)
 		if s.Program.Rounds() > 1 {
