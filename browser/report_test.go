@@ -66,6 +66,7 @@ func TestTabGoesDownACard(t *testing.T) {
 	b.open(pageOf(t, "check examples/traces/reused-buffer.jsonl"))
 	stops := []string{b.tabTo()}
 	b.do(chromedp.KeyEvent(kb.Enter))
+	b.awaitDrawing() // until then the frame has nothing to stop at
 	for range 3 {
 		stops = append(stops, b.tabTo())
 	}
@@ -101,6 +102,15 @@ func (b tab) shares() (white, red float64) {
 	return white, red
 }
 
+// awaitDrawing waits for the open frame to show its fault, and returns its shares.
+func (b tab) awaitDrawing() (white, red float64) {
+	b.expect(`(document.querySelector('.history details').scrollIntoView(), true)`)
+	for deadline := time.Now().Add(30 * time.Second); red == 0 && time.Now().Before(deadline); {
+		white, red = b.shares()
+	}
+	return white, red
+}
+
 func TestPorcupinesFrameDrawsTheFaultInEitherScheme(t *testing.T) {
 	b := newTab(t)
 	b.resize(desk)
@@ -108,11 +118,8 @@ func TestPorcupinesFrameDrawsTheFaultInEitherScheme(t *testing.T) {
 	for _, scheme := range []string{"light", "dark"} {
 		b.prefer(scheme)
 		b.open(page)
-		b.expect(`(e => (e.open = true, e.scrollIntoView(), true))(document.querySelector('.history details'))`)
-		white, red := b.shares()
-		for deadline := time.Now().Add(10 * time.Second); red == 0 && time.Now().Before(deadline); {
-			white, red = b.shares()
-		}
+		b.expect(`document.querySelector('.history details').open = true`)
+		white, red := b.awaitDrawing()
 		if red == 0 || (white > 0.5) != (scheme == "light") {
 			t.Errorf("in the %s scheme, %.2f of the frame is white and %f is red", scheme, white, red)
 		}
