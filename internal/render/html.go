@@ -80,10 +80,7 @@ func (p *reportPage) banner() {
 
 // tally counts the results of each verdict.
 func (p *reportPage) tally() string {
-	counts := map[spec.Verdict]int{}
-	for _, result := range p.Results {
-		counts[result.Verdict]++
-	}
+	counts := p.verdictCounts()
 	var parts []string
 	for _, kind := range []struct {
 		verdict      spec.Verdict

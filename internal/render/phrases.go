@@ -23,11 +23,16 @@ func failed(result spec.Result) bool {
 
 func (r Report) title() string { return strings.TrimSpace("tilecheck " + r.Command) }
 
-func (r Report) summary() string {
+func (r Report) verdictCounts() map[spec.Verdict]int {
 	counts := map[spec.Verdict]int{}
 	for _, result := range r.Results {
 		counts[result.Verdict]++
 	}
+	return counts
+}
+
+func (r Report) summary() string {
+	counts := r.verdictCounts()
 	var parts []string
 	for _, verdict := range verdictsByGravity {
 		word := string(verdict)

@@ -25,7 +25,11 @@ class Algorithm:
         self.__wrapped__ = function
         labels = {name: [_label(value) for value in values] for name, values in parameters.items()}
         self._declared = declared | {"parameters": labels}
-        self._values = {(name, json.dumps(_label(value))): value for name in parameters for value in parameters[name]}
+        self._values = {
+            (name, json.dumps(label)): value
+            for name, values in parameters.items()
+            for label, value in zip(labels[name], values, strict=True)
+        }
         if len(self._values) < sum(map(len, parameters.values())):
             raise ValueError(f"the values of a parameter must look different from one another: {labels}")
 

@@ -96,9 +96,11 @@ func parseLine(text *jsonfile.Line) (line, error) {
 		op: v.word(keyOp), elementType: v.word(keyType), operator: v.word(keyOperator), source: v.word(keySource),
 		id: v.integer(keyID), number: v.integer(keyNumber), count: v.integer(keyCount),
 		root: v.integer(keyRoot), peer: v.integer(keyPeer), tag: v.integer(keyTag),
-		blocking: v.truth(keyBlocking, true), state: v.state(), frames: list(&v, keyFrames, texts),
-		end: v.truth(keyEnd, false), failed: words.Fold(v.word(keyState)) == "failed",
+		blocking: v.truth(keyBlocking, true),
 	}
+	l.state, l.failed = v.state()
+	l.frames = list(&v, keyFrames, texts)
+	l.end = v.truth(keyEnd, false)
 	return l, v.err
 }
 
@@ -129,13 +131,14 @@ func (v *values) word(k jsonfile.Key) string {
 	return string(v.Text(k))
 }
 
-func (v *values) state() job.State {
+func (v *values) state() (_ job.State, failed bool) {
 	word := v.word(keyState)
-	state, ok := states[words.Fold(word)]
+	folded := words.Fold(word)
+	state, ok := states[folded]
 	if !ok {
 		v.keep(v.Blame(keyState, fmt.Errorf("the state %.40q is not started, finished or failed", word)))
 	}
-	return state
+	return state, folded == "failed"
 }
 
 // list is nil if the key is absent.
